@@ -1,0 +1,1 @@
+[(block) (embedded_code) (comment_block)] @fold
