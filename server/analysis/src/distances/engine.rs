@@ -1,0 +1,221 @@
+//! The effect of one instruction on the armed hazards.
+
+use std::ops::Range;
+
+use super::{Armed, Model, NEVER, Probe, Profile, Shortfall, Ticks};
+use crate::dataflow::{Analysis, Renumber, State};
+use crate::{InstrId, Splice};
+
+/// One kind of hazard on one register keeps this many producers apart; past that the nearest stand for all.
+const MAX_WITNESSES: usize = 8;
+
+/// The hazards that are armed at one point.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Armory(pub(super) Vec<Armed>);
+
+impl std::ops::Deref for Armory {
+    type Target = [Armed];
+
+    fn deref(&self) -> &[Armed] {
+        &self.0
+    }
+}
+
+#[inline]
+fn zip(a: Ticks, b: Ticks, combine: impl Fn(u8, u8) -> u8) -> Ticks {
+    std::array::from_fn(|clock| combine(a[clock], b[clock]))
+}
+
+impl Armed {
+    #[inline]
+    fn is_live(&self) -> bool {
+        (0..4).fold(true, |live, clock| live & (self.elapsed[clock] < self.reach[clock]))
+    }
+
+    /// Clocks that cannot end the hazard run too, since a requirement may be on any of them.
+    #[inline]
+    fn tick(&mut self, ticks: Ticks) {
+        self.elapsed = zip(self.elapsed, ticks, |time, ticks| time.saturating_add(ticks).min(NEVER - 1));
+    }
+
+    #[inline]
+    fn matches(&self, probe: &Probe) -> bool {
+        (probe.kinds >> self.kind & 1 == 1) & probe.regs.overlaps(self.regs)
+    }
+
+    #[inline]
+    fn same_slot(&self, other: &Self) -> bool {
+        (self.regs == other.regs) & (self.kind == other.kind)
+    }
+}
+
+impl Armory {
+    #[inline]
+    pub(super) fn kinds(&self) -> u64 {
+        self.iter().fold(0, |kinds, armed| kinds | 1 << armed.kind)
+    }
+
+    /// Returns the kinds that are left.
+    #[inline]
+    pub(super) fn tick(&mut self, ticks: Ticks) -> u64 {
+        let (mut kept, mut kinds) = (0, 0);
+        for index in 0..self.0.len() {
+            // Which ones expire is unpredictable, so compact without branching.
+            let mut armed = self.0[index];
+            armed.tick(ticks);
+            self.0[kept] = armed;
+            kept += usize::from(armed.is_live());
+            kinds |= u64::from(armed.is_live()) << armed.kind;
+        }
+        self.0.truncate(kept);
+        kinds
+    }
+
+    pub(super) fn cure(&mut self, kinds: u64) {
+        self.0.retain(|armed| kinds >> armed.kind & 1 == 0);
+    }
+
+    pub(super) fn disarm(&mut self, probe: &Probe) {
+        while let Some(index) = self.iter().position(|armed| armed.matches(probe)) {
+            let whole = self.0.remove(index);
+            let (mut below, mut above) = (whole, whole);
+            (below.regs.end, above.regs.start) = (probe.regs.start, probe.regs.end);
+            self.0.extend([below, above].into_iter().filter(|part| !part.regs.is_empty()));
+        }
+    }
+
+    #[inline]
+    fn arm(&mut self, new: Armed) {
+        // Hazards that time does not end would pile up; the newest on a register stands for the older.
+        if new.reach == [NEVER; 4] || self.len() >= 64 {
+            let outlived = |old: &Armed| zip(old.reach, new.reach, u8::max) == new.reach;
+            self.0.retain(|old| !(old.same_slot(&new) && outlived(old)));
+        }
+        self.0.push(new);
+    }
+}
+
+impl State for Armory {
+    fn join(&mut self, other: &Self) -> bool {
+        if self.is_empty() {
+            self.clone_from(other);
+            return !other.is_empty();
+        }
+        let mut changed = false;
+        for theirs in other.iter() {
+            let same_cause = |mine: &Armed| mine.producer == theirs.producer && mine.operand == theirs.operand;
+            let mut alike = (0..self.len()).filter(|&index| self[index].same_slot(theirs));
+            let partner =
+                alike.clone().find(|&index| same_cause(&self[index])).or_else(|| alike.nth(MAX_WITNESSES - 1));
+            let Some(index) = partner else {
+                self.0.push(*theirs);
+                changed = true;
+                continue;
+            };
+            let mine = &mut self.0[index];
+            let elapsed = zip(mine.elapsed, theirs.elapsed, u8::min);
+            if elapsed != mine.elapsed {
+                *mine = Armed { elapsed, ..*theirs };
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    fn size(&self) -> usize {
+        self.len()
+    }
+}
+
+impl Renumber for Armory {
+    fn renumber(&mut self, splice: Splice) -> bool {
+        self.0.iter_mut().all(|armed| splice.renumber(&mut armed.producer))
+    }
+}
+
+pub struct Engine<'a> {
+    model: &'a dyn Model,
+    pub(super) profile: Profile,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(model: &'a dyn Model) -> Self {
+        Self { model, profile: Profile::default() }
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, at: InstrId, kinds: u64) {
+        let profile = &mut self.profile;
+        (profile.cures, profile.ticks, profile.spare) = (0, [0; 4], 0);
+        profile.trips.clear();
+        profile.disarms.clear();
+        profile.arms.clear();
+        self.model.profile(at, kinds, profile);
+    }
+
+    /// Calls `found` for each hazard that the loaded instruction trips too soon.
+    #[inline]
+    pub(super) fn trip(&self, at: InstrId, state: &Armory, kinds: u64, mut found: impl FnMut(Shortfall)) {
+        for trip in self.profile.trips.iter().filter(|trip| trip.kinds & kinds != 0) {
+            for armed in state.iter().filter(|armed| armed.matches(trip)) {
+                if let Some(requirement) = self.model.requirement(armed, at, trip)
+                    && armed.elapsed[usize::from(requirement.clock)] < requirement.distance
+                {
+                    found(Shortfall { at, trip: *trip, armed: *armed, requirement });
+                }
+            }
+        }
+    }
+
+    /// Applies the loaded instruction's disarms, ticks and arms. Returns the kinds that are armed after it.
+    #[inline]
+    pub(super) fn advance(&self, state: &mut Armory, kinds: u64) -> u64 {
+        self.profile.disarms.iter().filter(|probe| probe.kinds & kinds != 0).for_each(|probe| state.disarm(probe));
+        let mut kinds = state.tick(self.profile.ticks);
+        for &armed in self.profile.arms.iter().filter(|armed| armed.is_live()) {
+            state.arm(armed);
+            kinds |= 1 << armed.kind;
+        }
+        kinds
+    }
+}
+
+#[cold]
+fn recover(shortfalls: &[Shortfall], state: &mut Armory) {
+    let mut padding = [0; 4];
+    for shortfall in shortfalls {
+        if shortfall.requirement.distance == NEVER {
+            state.cure(1 << shortfall.armed.kind);
+        } else {
+            let clock = usize::from(shortfall.requirement.clock);
+            padding[clock] = shortfall.missing().max(padding[clock]);
+            state.0.retain(|armed| *armed != shortfall.armed);
+        }
+    }
+    state.tick(padding);
+}
+
+impl Analysis for Engine<'_> {
+    type State = Armory;
+    type Note = Shortfall;
+
+    fn transfer(&mut self, instrs: Range<InstrId>, state: &mut Armory, notes: &mut Vec<Shortfall>) -> bool {
+        let (mut reusable, mut kinds) = (true, state.kinds());
+        for at in instrs {
+            self.load(at, kinds);
+            if self.profile.cures & kinds != 0 {
+                state.cure(self.profile.cures);
+            }
+            let before = notes.len();
+            self.trip(at, state, kinds, |shortfall| {
+                reusable = false;
+                notes.extend(Some(shortfall).filter(|shortfall| !self.model.excuses(shortfall)));
+            });
+            if notes.len() > before {
+                recover(&notes[before..], state);
+            }
+            kinds = self.advance(state, kinds);
+        }
+        reusable
+    }
+}

@@ -1,0 +1,96 @@
+//! Registers, as ranges of units in one flat space.
+
+/// A run of register units. A vendor lays its register files out in `0..Regs::LIMIT`, one unit for the smallest
+/// piece that can be written alone, and may add pseudo-registers for other state that has to be waited for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Regs {
+    pub start: u16,
+    pub end: u16,
+}
+
+impl Regs {
+    pub const LIMIT: u16 = 4096;
+    pub const NONE: Self = Self { start: 0, end: 0 };
+
+    pub const fn new(start: u16, len: u16) -> Self {
+        Self { start, end: start.saturating_add(len) }
+    }
+
+    pub const fn len(self) -> u16 {
+        self.end.saturating_sub(self.start)
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    #[inline]
+    pub const fn overlaps(self, other: Self) -> bool {
+        (self.start < other.end) & (other.start < self.end)
+    }
+
+    #[inline]
+    pub const fn contains(self, other: Self) -> bool {
+        (self.start <= other.start) & (other.end <= self.end)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+}
+
+const WORDS: usize = Regs::LIMIT as usize / 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RegSet([u64; WORDS]);
+
+impl Default for RegSet {
+    fn default() -> Self {
+        Self([0; WORDS])
+    }
+}
+
+impl RegSet {
+    #[inline]
+    pub fn insert(&mut self, regs: Regs) {
+        words(regs).for_each(|(word, bits)| self.0[word] |= bits);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, regs: Regs) {
+        words(regs).for_each(|(word, bits)| self.0[word] &= !bits);
+    }
+
+    #[inline]
+    pub fn overlaps(&self, regs: Regs) -> bool {
+        words(regs).any(|(word, bits)| self.0[word] & bits != 0)
+    }
+
+    /// How many units of `regs` are in the set.
+    pub fn count(&self, regs: Regs) -> u32 {
+        words(regs).map(|(word, bits)| (self.0[word] & bits).count_ones()).sum()
+    }
+
+    /// Returns whether the set grew.
+    pub fn union(&mut self, other: &Self) -> bool {
+        let mut gained = 0;
+        for (mine, theirs) in self.0.iter_mut().zip(&other.0) {
+            gained |= theirs & !*mine;
+            *mine |= theirs;
+        }
+        gained != 0
+    }
+}
+
+#[inline]
+fn words(regs: Regs) -> impl Iterator<Item = (usize, u64)> {
+    let (mut at, end) = (usize::from(regs.start), usize::from(regs.end));
+    std::iter::from_fn(move || {
+        (at < end).then(|| {
+            let len = (end - at).min(64 - at % 64);
+            let item = (at / 64 % WORDS, (u64::MAX >> (64 - len)) << (at % 64));
+            at += len;
+            item
+        })
+    })
+}

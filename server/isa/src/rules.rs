@@ -1,0 +1,10 @@
+//! The rules that every vendor shares.
+
+gpuasm_analysis::rules! {
+    MISSING_WAIT = "missing-wait", Error;
+    INVALID_SYNTAX = "invalid-syntax", Error;
+    UNKNOWN_LABEL = "unknown-label", Error;
+    LIMIT = "limit", Error;
+    UNANALYSED = "unanalysed", Warning;
+    NEEDLESS_WAIT = "needless-wait", Hint;
+}

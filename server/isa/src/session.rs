@@ -1,0 +1,109 @@
+//! The analysis of one text for one chip, kept up to date through edits.
+
+use std::ops::Range;
+
+use gpuasm_analysis::dataflow::{Solutions, TooTangled};
+use gpuasm_analysis::{Cfg, Chip, Flags, Links, Program, counters, distances};
+use gpuasm_syntax::{LineChange, Source};
+
+use crate::rules::LIMIT;
+use crate::{Check, Code, Finding, Isa, Reading, Settings, hazards, problems};
+
+pub struct Session {
+    isa: &'static dyn Isa,
+    chip: Chip,
+    settings: Settings,
+    reading: Reading,
+    program: Program,
+    cfg: Cfg,
+    counters: counters::Solution,
+    distances: distances::Solution,
+    own: Solutions,
+    findings: Vec<Finding>,
+}
+
+impl Session {
+    /// `editable` spends a little time and memory to make `update` quick.
+    pub fn new(isa: &'static dyn Isa, chip: Chip, settings: Settings, source: &Source, editable: bool) -> Self {
+        let mut session = Self {
+            isa,
+            chip,
+            reading: isa.reading(source, chip, &settings),
+            settings,
+            program: Program::default(),
+            cfg: Cfg::default(),
+            counters: counters::Solution::default(),
+            distances: distances::Solution::default(),
+            own: Solutions::default(),
+            findings: Vec::new(),
+        };
+        session.reading.read_all(source, &mut session.program, editable);
+        session.analyse(source);
+        session
+    }
+
+    /// Catches up with `source`, which differs from the last one by `change`.
+    pub fn update(&mut self, source: &Source, change: LineChange) {
+        if !self.reading.starts_like(&self.isa.reading(source, self.chip, &self.settings)) {
+            *self = Self::new(self.isa, self.chip, self.settings.clone(), source, true);
+            return;
+        }
+        let splice = self.reading.reread(source, change, &mut self.program);
+        self.counters.follow(splice);
+        self.distances.follow(splice);
+        self.own.follow(splice);
+        self.analyse(source);
+    }
+
+    fn analyse(&mut self, source: &Source) {
+        let mut links = Links::resolve(&self.program);
+        self.isa.link(source, &self.program, &mut links);
+        self.cfg = Cfg::new(&self.program, &links);
+
+        let code = Code { source, settings: &self.settings, chip: self.chip, program: &self.program, cfg: &self.cfg };
+        let machine = self.isa.machine(code);
+        let mut findings = Vec::new();
+        problems::report(&code, &links, &mut findings);
+        let counted = self.counters.solve(code.cfg, &mut counters::Engine::new(code.program, &*machine, self.chip));
+        let measured = self.distances.solve(code.cfg, &mut distances::Engine::new(&*machine));
+        if let Err(TooTangled) = counted.and(measured) {
+            findings.push(code.finding(&LIMIT, 0, "the loops in this file are too tangled to analyse; split it up"));
+        }
+        let check = Check { code, machine, counters: &self.counters, distances: &self.distances };
+        hazards::missing_waits(&check, &mut findings);
+        hazards::shortfalls(&check, &mut findings);
+        check.machine.own_rules(&check, &mut self.own, &mut findings);
+        findings.sort_by_key(|finding| (finding.span.line, finding.severity, finding.span.start));
+        self.findings = findings;
+    }
+
+    /// `source` is the one that the session last saw.
+    pub fn check<'a>(&'a self, source: &'a Source) -> Check<'a> {
+        let code = Code { source, settings: &self.settings, chip: self.chip, program: &self.program, cfg: &self.cfg };
+        Check { code, machine: self.isa.machine(code), counters: &self.counters, distances: &self.distances }
+    }
+
+    /// In text order.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Hints on the waits on these lines that retire nothing.
+    pub fn idle_waits(&self, source: &Source, lines: Range<u32>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        hazards::idle_waits(&self.check(source), |at| lines.contains(&self.program[at].origin.line), &mut findings);
+        findings
+    }
+
+    pub fn chip(&self) -> Chip {
+        self.chip
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn unanalysed(&self) -> usize {
+        self.program.instrs.iter().filter(|instr| instr.flags.contains(Flags::UNKNOWN)).count()
+    }
+}

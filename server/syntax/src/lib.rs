@@ -1,0 +1,10 @@
+//! Text, lines and edits, and parsing one line at a time with a tree-sitter grammar.
+
+mod edit;
+mod parser;
+mod shape;
+mod source;
+
+pub use edit::{Edit, LineChange};
+pub use parser::{Children, LineParser, MAX_LINE_BYTES, MAX_NESTING, Node, ParseError};
+pub use source::{MAX_SOURCE_BYTES, Source, Span};
