@@ -1,0 +1,15 @@
+//! AMD GCN, CDNA and RDNA assembly, gfx8 to gfx12.5.
+
+pub mod chip;
+pub mod counters;
+pub mod decoded;
+pub mod lower;
+pub mod marks;
+pub mod registers;
+pub mod table;
+pub mod waitcnt;
+
+pub mod source {
+    mod kind;
+    pub use kind::Kind;
+}

@@ -1,0 +1,154 @@
+//! Reads one operand, before it is known which form of the instruction it belongs to.
+
+use std::ops::Range;
+
+use gpuasm_analysis::Regs;
+
+use super::{Evaluate, Fault, Node, required};
+use crate::registers::{self, File};
+use crate::source::Kind;
+use crate::table::Accepts;
+
+#[derive(Clone, Copy)]
+pub struct Operand {
+    /// The kinds of slot that it fits.
+    pub is: Accepts,
+    /// Empty if it names none, or a list with gaps.
+    pub regs: Regs,
+    /// Which child of the instruction it is.
+    pub child: u16,
+    start: u16,
+    end: u16,
+    /// It is negated or made absolute.
+    pub signed: bool,
+    /// A list of vector registers with gaps.
+    pub scattered: bool,
+}
+
+impl Operand {
+    #[inline]
+    pub fn read(node: Node, child: u16, evaluate: Evaluate) -> Result<Self, Fault> {
+        let (inner, signed) = unwrap(node);
+        let columns = inner.range();
+        let (start, end) = (columns.start as u16, columns.end as u16);
+        let constant = Accepts::CONSTANT | Accepts::LABEL;
+        let mut operand = Self { is: constant, regs: Regs::NONE, child, start, end, signed, scattered: false };
+        if let Some(regs) = register(inner, evaluate)? {
+            (operand.is, operand.regs) = (file_of(regs), regs);
+        } else if inner.kind() == Kind::List {
+            operand.read_list(inner, evaluate)?;
+        } else if inner.kind() == Kind::Identifier && inner.text() == "off" {
+            operand.is |= Accepts::OFF;
+        } else if inner.kind() == Kind::Identifier && is_hardware_value(inner.text()) {
+            operand.is = Accepts::VGPR | Accepts::SGPR;
+        } else {
+            operand.signed = signed && node.kind() != Kind::UnaryExpression;
+        }
+        Ok(operand)
+    }
+
+    fn read_list(&mut self, list: Node, evaluate: Evaluate) -> Result<(), Fault> {
+        for (position, element) in list.children().enumerate() {
+            match register(element, evaluate)? {
+                Some(regs) if position == 0 => (self.is, self.regs) = (file_of(regs), regs),
+                Some(regs) if regs.start == self.regs.end && !self.scattered => self.regs.end = regs.end,
+                Some(regs) if self.is == Accepts::VGPR && file_of(regs) == Accepts::VGPR => self.scattered = true,
+                None if position == 0 => return Ok(()),
+                _ => return Err(Fault::operand(element.range(), "the registers of a list must be consecutive")),
+            }
+        }
+        if self.scattered {
+            self.regs = Regs::NONE;
+        }
+        Ok(())
+    }
+
+    pub fn columns(&self) -> Range<usize> {
+        self.start.into()..self.end.into()
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.is.contains(Accepts::CONSTANT)
+    }
+}
+
+/// The operand inside `-`, `|...|`, `neg()`, `abs()` and `sext()`, and whether there were any.
+#[inline]
+pub fn unwrap(mut node: Node) -> (Node, bool) {
+    let mut signed = false;
+    loop {
+        let mut children = node.children();
+        let wraps = match node.kind() {
+            Kind::Absolute => true,
+            Kind::UnaryExpression => children.next().is_some_and(|operator| operator.text() == "-"),
+            Kind::Call => children.next().is_some_and(|name| matches!(name.text(), "neg" | "abs" | "sext")),
+            _ => false,
+        };
+        match children.next() {
+            Some(inner) if wraps => (node, signed) = (inner, true),
+            _ => return (node, signed),
+        }
+    }
+}
+
+#[inline]
+fn file_of(regs: Regs) -> Accepts {
+    if regs.is_empty() || !registers::is_vector(regs) {
+        if regs.start == registers::VCC.start { Accepts::SGPR | Accepts::VCC } else { Accepts::SGPR }
+    } else if regs.start < registers::VGPRS.end {
+        Accepts::VGPR
+    } else {
+        Accepts::AGPR
+    }
+}
+
+/// Sources that are spelled like registers but hold nothing that an instruction writes.
+fn is_hardware_value(name: &str) -> bool {
+    let apertures = ["shared_base", "shared_limit", "private_base", "private_limit"];
+    let others = ["pops_exiting_wave_id", "lds_direct", "flat_scratch_base_lo", "flat_scratch_base_hi"];
+    apertures.iter().chain(&others).any(|known| name.strip_prefix("src_").unwrap_or(name) == *known)
+}
+
+#[inline]
+pub fn register(node: Node, evaluate: Evaluate) -> Result<Option<Regs>, Fault> {
+    let (text, first, last) = match node.kind() {
+        Kind::Register => {
+            let text = node.text();
+            let digits = text.bytes().filter(u8::is_ascii_digit);
+            let number = digits.fold(0i64, |n, digit| n.saturating_mul(10).saturating_add(i64::from(digit - b'0')));
+            (text, number, number)
+        }
+        Kind::RegisterRange => {
+            let mut bounds = node.children().filter(|bound| bound.kind() != Kind::Comment);
+            let first = required(bounds.next().unwrap_or(node), evaluate)?;
+            (node.text(), first, bounds.next().map_or(Ok(first), |last| required(last, evaluate))?)
+        }
+        Kind::Identifier => return Ok(registers::named(node.text())),
+        _ => return Ok(None),
+    };
+    let file = match text.as_bytes().first() {
+        Some(b'v') => File::Vgpr,
+        Some(b's') => File::Sgpr,
+        Some(b'a') => File::Agpr,
+        _ => File::Ttmp,
+    };
+    if first < 0 || last < first || last >= file.addressable().into() {
+        return Err(out_of_range(node, file, first, last));
+    }
+    let regs = file.regs(first as u16, (last - first + 1) as u16);
+    Ok(Some(match text.as_bytes() {
+        [.., b'.', b'l'] => registers::low(regs),
+        [.., b'.', b'h'] if registers::is_vector(regs) => registers::high(regs),
+        _ => regs,
+    }))
+}
+
+#[cold]
+fn out_of_range(node: Node, file: File, first: i64, last: i64) -> Fault {
+    let (prefix, highest) = (file.prefix(), file.addressable() - 1);
+    let message = match last < first {
+        true => format!("{prefix}[{first}:{last}] ends before it starts"),
+        false => format!("there is no {prefix}{}: the last is {prefix}{highest}", if first < 0 { first } else { last }),
+    };
+    Fault::operand(node.range(), message)
+}
