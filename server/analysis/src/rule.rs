@@ -34,6 +34,13 @@ pub struct Rule {
     pub page: &'static str,
 }
 
+impl Rule {
+    /// The page's first paragraph, on one line.
+    pub fn summary(&self) -> String {
+        self.page.lines().skip(2).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         self.code == other.code

@@ -45,9 +45,9 @@ impl<'a> Code<'a> {
         Span { start: whole.start + u32::from(access.start), end: whole.start + u32::from(access.end), ..whole }
     }
 
-    /// The instruction's line as people count.
+    /// The instruction's line as people count. Every message that names a line uses this.
     pub fn line_number(&self, at: InstrId) -> u32 {
-        self.program[at].origin.line + 1
+        self.program[at].origin.line + 1 + self.settings.line_offset
     }
 
     pub fn kernel_name(&self, kernel: &Kernel) -> Option<&'a str> {

@@ -41,6 +41,11 @@ pub trait Isa: Sync {
     /// Whether the text is this vendor's assembly, and not CPU assembly or anything else.
     fn recognises(&self, source: &Source) -> bool;
 
+    /// What starts a comment in this text.
+    fn comment_leader(&self, _source: &Source) -> &'static str {
+        ";"
+    }
+
     /// The vendor's own rules.
     fn rules(&self) -> &'static [&'static Rule];
 

@@ -11,7 +11,11 @@ pub(crate) fn report(code: &Code, links: &Links, findings: &mut Vec<Finding>) {
     for run in code.program.problems.chunk_by(same_run) {
         let message = match run.len() - 1 {
             0 => run[0].message.clone(),
-            more => format!("{} ({more} more, up to line {})", run[0].message, run[more].origin.line + 1),
+            more => format!(
+                "{} ({more} more, up to line {})",
+                run[0].message,
+                run[more].origin.line + 1 + code.settings.line_offset
+            ),
         };
         findings.push(code.finding_at(run[0].rule, run[0].origin, message));
     }

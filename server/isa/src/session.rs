@@ -95,6 +95,10 @@ impl Session {
         findings
     }
 
+    pub fn has_idle_waits(&self) -> bool {
+        self.counters.notes().any(|note| matches!(note, counters::Note::Idle(..)))
+    }
+
     pub fn chip(&self) -> Chip {
         self.chip
     }

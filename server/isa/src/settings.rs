@@ -30,6 +30,8 @@ pub struct Settings {
     pub dialect: Option<String>,
     /// The user named the chip, so it holds whatever the file's own directives say.
     pub chip_is_forced: bool,
+    /// The lines before this text, where it is one part of a huge file. `Code::line_number` adds them.
+    pub line_offset: u32,
     pub files: Arc<dyn Files>,
 }
 
@@ -41,6 +43,7 @@ impl Default for Settings {
             defines: Vec::new(),
             dialect: None,
             chip_is_forced: false,
+            line_offset: 0,
             files: Arc::new(NoFiles),
         }
     }

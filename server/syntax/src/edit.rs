@@ -29,6 +29,44 @@ impl Edit {
         }
         result + &text[copied..]
     }
+
+    /// The edits that do at once what `first` and then `second` do. `between` is the text after `first`.
+    pub fn compose(first: &[Edit], between: &str, second: &[Edit]) -> Vec<Edit> {
+        let (mut first, mut second) = (first.iter().peekable(), second.iter().peekable());
+        let mut composed = Vec::new();
+        // What to add to an offset in the original to get one in `between`; it wraps to subtract.
+        let mut growth = 0usize;
+        loop {
+            let starts =
+                [first.peek().map(|it| it.range.start.wrapping_add(growth)), second.peek().map(|it| it.range.start)];
+            let Some(start) = starts.into_iter().flatten().min() else { return composed };
+            let (original_start, mut end, mut copied, mut text) =
+                (start.wrapping_sub(growth), start, start, String::new());
+            loop {
+                if let Some(edit) = first.next_if(|it| it.range.start.wrapping_add(growth) <= end) {
+                    end = end.max(edit.range.start.wrapping_add(growth) + edit.text.len());
+                    growth = growth.wrapping_add(edit.text.len()).wrapping_sub(edit.range.len());
+                } else if let Some(edit) = second.next_if(|it| it.range.start <= end) {
+                    text.extend([&between[copied..edit.range.start], &edit.text]);
+                    (copied, end) = (edit.range.end, end.max(edit.range.end));
+                } else {
+                    break;
+                }
+            }
+            composed.push(Edit { range: original_start..end.wrapping_sub(growth), text: text + &between[copied..end] });
+        }
+    }
+
+    /// The same edit, less what it would leave as it is at either end.
+    pub fn narrowed(&self, text: &str) -> Edit {
+        fn common(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {
+            old.zip(new).take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum()
+        }
+        let (old, new) = (&text[self.range.clone()], self.text.as_str());
+        let head = common(old.chars(), new.chars());
+        let tail = common(old[head..].chars().rev(), new[head..].chars().rev());
+        Edit { range: self.range.start + head..self.range.end - tail, text: new[head..new.len() - tail].to_owned() }
+    }
 }
 
 /// Lines `first..old_end` became lines `first..new_end`.
@@ -53,5 +91,31 @@ impl LineChange {
     /// Where a line at or after `old_end` is now.
     pub fn moved(self, line: u32) -> u32 {
         line - self.old_end + self.new_end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_edits(rng: &mut fastrand::Rng, text: &str) -> Vec<Edit> {
+        let edit = |_| {
+            let start = rng.usize(..=text.len());
+            Edit { range: start..rng.usize(start..=text.len().min(start + 3)), text: "XYZ"[rng.usize(..4)..].into() }
+        };
+        Edit::normalise((0..4).map(edit).collect())
+    }
+
+    #[test]
+    fn composed_and_narrowed_edits_give_the_same_text() {
+        let (mut rng, text) = (fastrand::Rng::with_seed(1), "abcdefghiXYZ");
+        for _ in 0..5000 {
+            let first = random_edits(&mut rng, text);
+            let between = Edit::apply_all(text, &first);
+            let second = random_edits(&mut rng, &between);
+            let composed: Vec<_> =
+                Edit::compose(&first, &between, &second).iter().map(|it| it.narrowed(text)).collect();
+            assert_eq!(Edit::apply_all(text, &composed), Edit::apply_all(&between, &second));
+        }
     }
 }

@@ -1,0 +1,92 @@
+//! The command line's arguments.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::VENDORS;
+
+/// Finds missing waits and pipeline hazards in AMD, NVIDIA and Adreno GPU assembly.
+#[derive(Parser)]
+#[command(name = "gpuasm", version, after_help = "Exit status: 0 no errors, 1 errors found, 2 could not run.")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the findings in files and folders
+    Check(CheckArgs),
+    /// Add the weakest synchronisation that removes every fixable error and warning, in place
+    Fix(FixArgs),
+    /// Show a rule's page, or list the rules
+    Explain { code: Option<String> },
+    /// Print the JSON schema of gpuasm.toml
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The chip, such as gfx942, sm_90a or a660 [default: from the file]
+    #[arg(long, short, value_parser = target)]
+    pub target: Option<String>,
+    /// A folder to search for included files
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    pub include_dirs: Vec<PathBuf>,
+    /// Define a symbol before the first line
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = definition)]
+    pub defines: Vec<(String, String)>,
+    /// The notation, where the text does not show it: maxas or turingas
+    #[arg(long, value_parser = dialect)]
+    pub dialect: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Also look for synchronisation that is stronger than needed, and show every hint
+    #[arg(long)]
+    pub hints: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(clap::Args)]
+pub struct FixArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Print the changes as a unified diff, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+}
+
+fn target(name: &str) -> Result<String, String> {
+    VENDORS.chip(name).map(|_| name.to_owned())
+}
+
+fn dialect(name: &str) -> Result<String, String> {
+    VENDORS.dialect(name).map(str::to_owned)
+}
+
+fn definition(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=').unwrap_or((text, "1")) {
+        ("", _) | (_, "") => Err("write it as NAME=VALUE".into()),
+        (name, value) => Ok((name.trim().to_owned(), value.trim().to_owned())),
+    }
+}

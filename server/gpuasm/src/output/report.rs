@@ -1,0 +1,105 @@
+//! A file's findings as people count lines and columns. It serialises as the JSON format.
+
+use gpuasm_analysis::Severity;
+use gpuasm_ide::Analysis;
+use gpuasm_isa::Finding;
+use gpuasm_syntax::{Source, Span};
+use serde::{Serialize, Serializer};
+
+/// A snippet shows this many characters of a line.
+const MAX_QUOTED: usize = 1000;
+
+#[derive(Serialize)]
+pub struct FileReport {
+    pub path: String,
+    pub isa: &'static str,
+    /// `None` if several chips remain possible.
+    pub target: Option<String>,
+    pub possible_targets: Vec<String>,
+    pub instructions: usize,
+    pub unanalysed: usize,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+pub struct Diagnostic {
+    pub code: &'static str,
+    #[serde(serialize_with = "severity_name")]
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+    pub fixable: bool,
+    pub related: Vec<Related>,
+}
+
+#[derive(Serialize)]
+pub struct Related {
+    pub path: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+}
+
+/// Lines and columns start at 1. Columns count characters, and the end is exclusive.
+#[derive(Serialize)]
+pub struct Place {
+    pub line: u32,
+    pub column: usize,
+    pub end_line: u32,
+    pub end_column: usize,
+    /// The line's text, if it is in the checked file.
+    #[serde(skip)]
+    pub text: Option<String>,
+}
+
+impl Place {
+    fn new(source: Option<&Source>, span: Span, line_offset: u32) -> Self {
+        let line = span.line + 1 + source.map_or(0, |_| line_offset);
+        let column = |end| 1 + source.map_or(0, |source| source.slice(Span { start: 0, end, ..span }).chars().count());
+        let text = source
+            .map(|source| source.line(span.line))
+            .map(|text| text[..text.floor_char_boundary(MAX_QUOTED)].to_owned());
+        Self { line, column: column(span.start), end_line: line, end_column: column(span.end.max(span.start)), text }
+    }
+}
+
+impl FileReport {
+    pub fn new(path: String, analysis: Analysis, advice: Vec<Finding>) -> Self {
+        let (source, offset) = (analysis.document.source(), analysis.document.options().settings.line_offset);
+        let related = |related: &gpuasm_isa::Related| Related {
+            path: related.file.as_ref().map_or_else(|| path.clone(), |file| file.display().to_string()),
+            place: Place::new(related.file.is_none().then_some(source), related.span, offset),
+            message: related.message.clone(),
+        };
+        let diagnostic = |finding: &Finding| Diagnostic {
+            code: finding.rule.code,
+            severity: finding.severity,
+            place: Place::new(Some(source), finding.span, offset),
+            message: finding.message.clone(),
+            fixable: !finding.changes.is_empty(),
+            related: finding.related.iter().map(related).collect(),
+        };
+        let mut diagnostics: Vec<Diagnostic> = analysis.findings().iter().chain(&advice).map(diagnostic).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.place.line);
+        let possible_targets = analysis.possible_chips();
+        Self {
+            path,
+            isa: analysis.target().isa.name(),
+            target: if let [only] = &possible_targets[..] { Some(only.clone()) } else { None },
+            possible_targets,
+            instructions: analysis.session().program().instrs.len(),
+            unanalysed: analysis.session().unanalysed(),
+            diagnostics,
+        }
+    }
+}
+
+fn severity_name<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(severity.name())
+}
+
+/// Each diagnostic with its file.
+pub fn diagnostics(reports: &[FileReport]) -> impl Iterator<Item = (&FileReport, &Diagnostic)> {
+    reports.iter().flat_map(|report| report.diagnostics.iter().map(move |diagnostic| (report, diagnostic)))
+}

@@ -1,0 +1,17 @@
+//! Documents, settings and features, in plain offsets. It names no vendor and knows nothing of LSP or the disk.
+
+mod allow;
+mod annotations;
+pub mod config;
+mod document;
+mod options;
+pub mod rewrite;
+pub mod rules;
+mod target;
+mod vendors;
+
+pub use allow::allow_edit;
+pub use document::{Analysis, Document};
+pub use options::Options;
+pub use target::{Target, TargetSource, Unusable};
+pub use vendors::Vendors;
