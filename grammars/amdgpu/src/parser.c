@@ -841,55 +841,55 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(135);
+      if (eof) ADVANCE(136);
       ADVANCE_MAP(
-        '\n', 198,
-        '!', 156,
-        '"', 21,
-        '%', 157,
-        '&', 168,
-        '\'', 104,
-        '(', 150,
-        ')', 151,
-        '*', 169,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '.', 260,
-        '/', 170,
-        ':', 145,
-        '<', 163,
-        '=', 140,
-        '>', 165,
-        '[', 152,
-        '\\', 36,
-        ']', 147,
-        '^', 167,
-        'a', 252,
-        't', 287,
-        '{', 148,
-        '|', 143,
-        '}', 149,
-        '~', 154,
-        '#', 324,
-        ';', 324,
-        's', 254,
-        'v', 254,
+        '\n', 138,
+        '!', 158,
+        '"', 22,
+        '%', 159,
+        '&', 170,
+        '\'', 105,
+        '(', 152,
+        ')', 153,
+        '*', 171,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '.', 262,
+        '/', 172,
+        ':', 147,
+        '<', 165,
+        '=', 142,
+        '>', 167,
+        '[', 154,
+        '\\', 37,
+        ']', 149,
+        '^', 169,
+        'a', 254,
+        't', 289,
+        '{', 150,
+        '|', 145,
+        '}', 151,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+        's', 256,
+        'v', 256,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(0);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (lookahead == '$' ||
           ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 1:
-      if (lookahead == '\t') ADVANCE(88);
-      if (lookahead == ' ') ADVANCE(85);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '\t') ADVANCE(89);
+      if (lookahead == ' ') ADVANCE(86);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(42);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(1);
@@ -897,16 +897,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(81);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(82);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 2:
-      if (lookahead == '\t') ADVANCE(88);
-      if (lookahead == ' ') ADVANCE(85);
-      if (lookahead == ':') ADVANCE(189);
-      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '\t') ADVANCE(89);
+      if (lookahead == ' ') ADVANCE(86);
+      if (lookahead == ':') ADVANCE(191);
+      if (lookahead == '\\') ADVANCE(41);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
@@ -914,260 +914,267 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(86);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
     case 3:
-      if (lookahead == '\t') ADVANCE(25);
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
+      if (lookahead == '\t') ADVANCE(26);
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
       if (lookahead != 0 &&
           lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(33);
+          lookahead != '\n') ADVANCE(34);
       END_STATE();
     case 4:
-      if (lookahead == '\t') ADVANCE(51);
-      if (lookahead == ')') ADVANCE(301);
+      if (lookahead == '\t') ADVANCE(52);
+      if (lookahead == ')') ADVANCE(303);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
+          lookahead != ';') ADVANCE(60);
       END_STATE();
     case 5:
-      if (lookahead == '\t') ADVANCE(109);
+      if (lookahead == '\t') ADVANCE(110);
       END_STATE();
     case 6:
-      if (lookahead == '\t') ADVANCE(94);
-      if (lookahead == '>') ADVANCE(90);
+      if (lookahead == '\t') ADVANCE(95);
+      if (lookahead == '>') ADVANCE(91);
       if (lookahead != 0 &&
           lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 7:
-      if (lookahead == '\t') ADVANCE(66);
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead != 0) ADVANCE(74);
+      if (lookahead == '\t') ADVANCE(67);
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead != 0) ADVANCE(75);
       END_STATE();
     case 8:
-      if (lookahead == ' ') ADVANCE(299);
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
+      if (lookahead == '\n') ADVANCE(8);
+      if (lookahead == '.') ADVANCE(205);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(200);
+      if (lookahead != 0) ADVANCE(209);
       END_STATE();
     case 9:
-      if (lookahead == ' ') ADVANCE(307);
+      if (lookahead == ' ') ADVANCE(301);
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
       END_STATE();
     case 10:
-      if (lookahead == ' ') ADVANCE(302);
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
+      if (lookahead == ' ') ADVANCE(309);
       END_STATE();
     case 11:
-      if (lookahead == ' ') ADVANCE(305);
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
-      END_STATE();
-    case 12:
-      if (lookahead == ' ') ADVANCE(120);
-      END_STATE();
-    case 13:
-      if (lookahead == ' ') ADVANCE(298);
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 14:
-      if (lookahead == ' ') ADVANCE(26);
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 15:
-      if (lookahead == ' ') ADVANCE(52);
-      if (lookahead == ')') ADVANCE(301);
+      if (lookahead == ' ') ADVANCE(304);
+      if (lookahead == ')') ADVANCE(303);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 12:
+      if (lookahead == ' ') ADVANCE(307);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(103);
+      END_STATE();
+    case 13:
+      if (lookahead == ' ') ADVANCE(121);
+      END_STATE();
+    case 14:
+      if (lookahead == ' ') ADVANCE(300);
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 15:
+      if (lookahead == ' ') ADVANCE(27);
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
       END_STATE();
     case 16:
-      if (lookahead == ' ') ADVANCE(110);
+      if (lookahead == ' ') ADVANCE(53);
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
       END_STATE();
     case 17:
-      if (lookahead == ' ') ADVANCE(95);
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+      if (lookahead == ' ') ADVANCE(111);
       END_STATE();
     case 18:
-      if (lookahead == ' ') ADVANCE(67);
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead != 0) ADVANCE(74);
+      if (lookahead == ' ') ADVANCE(96);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 19:
-      ADVANCE_MAP(
-        '!', 156,
-        '%', 157,
-        '&', 168,
-        '(', 150,
-        '*', 169,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '/', 170,
-        '<', 163,
-        '=', 91,
-        '>', 165,
-        '\\', 36,
-        '^', 167,
-        '|', 143,
-        '}', 149,
-        '#', 324,
-        ';', 324,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(19);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+      if (lookahead == ' ') ADVANCE(68);
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead != 0) ADVANCE(75);
       END_STATE();
     case 20:
       ADVANCE_MAP(
-        '!', 155,
-        '"', 21,
-        '%', 157,
-        '\'', 104,
-        '(', 150,
-        '+', 153,
-        '-', 141,
-        '.', 295,
-        '/', 62,
-        '[', 152,
-        '\\', 36,
-        '~', 154,
-        '#', 324,
-        ';', 324,
+        '!', 158,
+        '%', 159,
+        '&', 170,
+        '(', 152,
+        '*', 171,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '/', 172,
+        '<', 165,
+        '=', 92,
+        '>', 167,
+        '\\', 37,
+        '^', 169,
+        '|', 145,
+        '}', 151,
+        '#', 326,
+        ';', 326,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(20);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
       if (lookahead == '$' ||
+          lookahead == '.' ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 21:
-      if (lookahead == '"') ADVANCE(188);
-      if (lookahead == '\\') ADVANCE(127);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(21);
-      END_STATE();
-    case 22:
-      if (lookahead == '"') ADVANCE(82);
-      if (lookahead == ':') ADVANCE(3);
-      if (lookahead == '\\') ADVANCE(80);
-      if (lookahead == '\t' ||
-          (0x0b <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ' ||
-          lookahead == ';') ADVANCE(33);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(22);
-      END_STATE();
-    case 23:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'a') ADVANCE(32);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 24:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'e') ADVANCE(14);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 25:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'f') ADVANCE(27);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 26:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'f') ADVANCE(30);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 27:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'i') ADVANCE(28);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 28:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'l') ADVANCE(24);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 29:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'm') ADVANCE(23);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 30:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'o') ADVANCE(31);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 31:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 'r') ADVANCE(29);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 32:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead == 't') ADVANCE(8);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 33:
-      if (lookahead == '"') ADVANCE(88);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
-      END_STATE();
-    case 34:
-      if (lookahead == '"') ADVANCE(33);
-      if (lookahead == '/') ADVANCE(62);
-      if (lookahead == '<') ADVANCE(102);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '#' ||
-          lookahead == ';') ADVANCE(324);
+      ADVANCE_MAP(
+        '!', 157,
+        '"', 22,
+        '%', 159,
+        '\'', 105,
+        '(', 152,
+        '+', 155,
+        '-', 143,
+        '.', 297,
+        '/', 63,
+        '[', 154,
+        '\\', 37,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+      );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
-          lookahead == ' ') SKIP(34);
+          lookahead == ' ') SKIP(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 22:
+      if (lookahead == '"') ADVANCE(190);
+      if (lookahead == '\\') ADVANCE(128);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(22);
+      END_STATE();
+    case 23:
+      if (lookahead == '"') ADVANCE(83);
+      if (lookahead == ':') ADVANCE(3);
+      if (lookahead == '\\') ADVANCE(81);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(34);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(23);
+      END_STATE();
+    case 24:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'a') ADVANCE(33);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 25:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'e') ADVANCE(15);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 26:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'f') ADVANCE(28);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 27:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'f') ADVANCE(31);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 28:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'i') ADVANCE(29);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 29:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'l') ADVANCE(25);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 30:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'm') ADVANCE(24);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 31:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'o') ADVANCE(32);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 32:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 'r') ADVANCE(30);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 33:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == 't') ADVANCE(9);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 34:
+      if (lookahead == '"') ADVANCE(89);
+      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
+      END_STATE();
+    case 35:
+      if (lookahead == '"') ADVANCE(34);
+      if (lookahead == '/') ADVANCE(63);
+      if (lookahead == '<') ADVANCE(103);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '#' ||
+          lookahead == ';') ADVANCE(326);
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(35);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
@@ -1175,2578 +1182,2586 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(86);
-      END_STATE();
-    case 35:
-      if (lookahead == '\'') ADVANCE(187);
-      if (lookahead == '\\') ADVANCE(128);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(35);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
     case 36:
-      if (lookahead == '(') ADVANCE(43);
-      if (lookahead == '+' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+      if (lookahead == '\'') ADVANCE(189);
+      if (lookahead == '\\') ADVANCE(129);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(36);
       END_STATE();
     case 37:
-      if (lookahead == '(') ADVANCE(45);
-      if (lookahead == ':') ADVANCE(5);
-      if (lookahead == '+' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
-      END_STATE();
-    case 38:
       if (lookahead == '(') ADVANCE(44);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
-    case 39:
-      if (lookahead == '(') ADVANCE(47);
+    case 38:
+      if (lookahead == '(') ADVANCE(46);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
-    case 40:
-      if (lookahead == '(') ADVANCE(60);
+    case 39:
+      if (lookahead == '(') ADVANCE(45);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(86);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
       END_STATE();
-    case 41:
+    case 40:
       if (lookahead == '(') ADVANCE(48);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
-    case 42:
+    case 41:
       if (lookahead == '(') ADVANCE(61);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(251);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
+      END_STATE();
+    case 42:
+      if (lookahead == '(') ADVANCE(49);
+      if (lookahead == ':') ADVANCE(5);
+      if (lookahead == '+' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          lookahead != ' ' &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 43:
-      if (lookahead == ')') ADVANCE(296);
+      if (lookahead == '(') ADVANCE(62);
+      if (lookahead == '+' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
       END_STATE();
     case 44:
-      if (lookahead == ')') ADVANCE(186);
+      if (lookahead == ')') ADVANCE(298);
       END_STATE();
     case 45:
-      if (lookahead == ')') ADVANCE(250);
+      if (lookahead == ')') ADVANCE(188);
+      END_STATE();
+    case 46:
+      if (lookahead == ')') ADVANCE(252);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(84);
       END_STATE();
-    case 46:
-      if (lookahead == ')') ADVANCE(300);
+    case 47:
+      if (lookahead == ')') ADVANCE(302);
       if (lookahead == ':') ADVANCE(4);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ') ADVANCE(59);
+          lookahead == ' ') ADVANCE(60);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(46);
-      END_STATE();
-    case 47:
-      if (lookahead == ')') ADVANCE(237);
-      if (lookahead == ':') ADVANCE(5);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != ' ' &&
-          lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(47);
       END_STATE();
     case 48:
-      if (lookahead == ')') ADVANCE(81);
+      if (lookahead == ')') ADVANCE(239);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(84);
       END_STATE();
     case 49:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'a') ADVANCE(58);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 50:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'e') ADVANCE(15);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 51:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'f') ADVANCE(53);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 52:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'f') ADVANCE(56);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 53:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'i') ADVANCE(54);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 54:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'l') ADVANCE(50);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 55:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'm') ADVANCE(49);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 56:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'o') ADVANCE(57);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 57:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 'r') ADVANCE(55);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 58:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead == 't') ADVANCE(10);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 59:
-      if (lookahead == ')') ADVANCE(301);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
-      END_STATE();
-    case 60:
-      if (lookahead == ')') ADVANCE(86);
-      END_STATE();
-    case 61:
-      if (lookahead == ')') ADVANCE(251);
-      END_STATE();
-    case 62:
-      if (lookahead == '*') ADVANCE(74);
-      if (lookahead == '/') ADVANCE(324);
-      END_STATE();
-    case 63:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == '/') ADVANCE(308);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 64:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'a') ADVANCE(73);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 65:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'e') ADVANCE(18);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 66:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'f') ADVANCE(68);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 67:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'f') ADVANCE(71);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 68:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'i') ADVANCE(69);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 69:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'l') ADVANCE(65);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 70:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'm') ADVANCE(64);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 71:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'o') ADVANCE(72);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 72:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 'r') ADVANCE(70);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 73:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead == 't') ADVANCE(13);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 74:
-      if (lookahead == '*') ADVANCE(63);
-      if (lookahead != 0) ADVANCE(74);
-      END_STATE();
-    case 75:
-      if (lookahead == '*') ADVANCE(77);
-      if (lookahead == '/') ADVANCE(312);
+      if (lookahead == ')') ADVANCE(82);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(84);
+      END_STATE();
+    case 50:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'a') ADVANCE(59);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 51:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'e') ADVANCE(16);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 52:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'f') ADVANCE(54);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 53:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'f') ADVANCE(57);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 54:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'i') ADVANCE(55);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 55:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'l') ADVANCE(51);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 56:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'm') ADVANCE(50);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 57:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'o') ADVANCE(58);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 58:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 'r') ADVANCE(56);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 59:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == 't') ADVANCE(11);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 60:
+      if (lookahead == ')') ADVANCE(303);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
+      END_STATE();
+    case 61:
+      if (lookahead == ')') ADVANCE(87);
+      END_STATE();
+    case 62:
+      if (lookahead == ')') ADVANCE(253);
+      END_STATE();
+    case 63:
+      if (lookahead == '*') ADVANCE(75);
+      if (lookahead == '/') ADVANCE(326);
+      END_STATE();
+    case 64:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == '/') ADVANCE(310);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 65:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'a') ADVANCE(74);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 66:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'e') ADVANCE(19);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 67:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'f') ADVANCE(69);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 68:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'f') ADVANCE(72);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 69:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'i') ADVANCE(70);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 70:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'l') ADVANCE(66);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 71:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'm') ADVANCE(65);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 72:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'o') ADVANCE(73);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 73:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 'r') ADVANCE(71);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 74:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead == 't') ADVANCE(14);
+      if (lookahead != 0) ADVANCE(75);
+      END_STATE();
+    case 75:
+      if (lookahead == '*') ADVANCE(64);
+      if (lookahead != 0) ADVANCE(75);
       END_STATE();
     case 76:
-      if (lookahead == '*') ADVANCE(76);
-      if (lookahead == '/') ADVANCE(313);
-      if (lookahead == ':') ADVANCE(7);
-      if (('\t' <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ' ||
-          lookahead == ';') ADVANCE(74);
-      if (lookahead != 0) ADVANCE(77);
+      if (lookahead == '*') ADVANCE(78);
+      if (lookahead == '/') ADVANCE(314);
+      if (lookahead == ':') ADVANCE(5);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          lookahead != ' ' &&
+          lookahead != ':' &&
+          lookahead != ';') ADVANCE(84);
       END_STATE();
     case 77:
-      if (lookahead == '*') ADVANCE(76);
+      if (lookahead == '*') ADVANCE(77);
+      if (lookahead == '/') ADVANCE(315);
       if (lookahead == ':') ADVANCE(7);
       if (('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(74);
-      if (lookahead != 0) ADVANCE(77);
+          lookahead == ';') ADVANCE(75);
+      if (lookahead != 0) ADVANCE(78);
       END_STATE();
     case 78:
-      if (lookahead == '/') ADVANCE(62);
-      if (lookahead == '\\') ADVANCE(42);
+      if (lookahead == '*') ADVANCE(77);
+      if (lookahead == ':') ADVANCE(7);
+      if (('\t' <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(75);
+      if (lookahead != 0) ADVANCE(78);
+      END_STATE();
+    case 79:
+      if (lookahead == '/') ADVANCE(63);
+      if (lookahead == '\\') ADVANCE(43);
       if (lookahead == '#' ||
-          lookahead == ';') ADVANCE(324);
+          lookahead == ';') ADVANCE(326);
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
-          lookahead == ' ') SKIP(78);
+          lookahead == ' ') SKIP(79);
       if (lookahead == '$' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(251);
-      END_STATE();
-    case 79:
-      if (lookahead == ':') ADVANCE(138);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
       END_STATE();
     case 80:
+      if (lookahead == ':') ADVANCE(140);
+      END_STATE();
+    case 81:
       if (lookahead == ':') ADVANCE(3);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(33);
+          lookahead == ';') ADVANCE(34);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(22);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(23);
       END_STATE();
-    case 81:
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(41);
+    case 82:
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(42);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(81);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
-    case 82:
-      if (lookahead == ':') ADVANCE(190);
+    case 83:
+      if (lookahead == ':') ADVANCE(192);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(84);
       END_STATE();
-    case 83:
+    case 84:
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
+          lookahead != ';') ADVANCE(84);
       END_STATE();
-    case 84:
+    case 85:
       if (lookahead == ':') ADVANCE(6);
-      if (lookahead == '>') ADVANCE(89);
+      if (lookahead == '>') ADVANCE(90);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(102);
+          lookahead == ';') ADVANCE(103);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(84);
-      END_STATE();
-    case 85:
-      if (lookahead == ':') ADVANCE(189);
-      if (lookahead == '<') ADVANCE(102);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(85);
       END_STATE();
     case 86:
-      if (lookahead == ':') ADVANCE(189);
-      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == ':') ADVANCE(191);
+      if (lookahead == '<') ADVANCE(103);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
+      END_STATE();
+    case 87:
+      if (lookahead == ':') ADVANCE(191);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(86);
-      END_STATE();
-    case 87:
-      if (lookahead == ':') ADVANCE(189);
-      if (lookahead == 'o') ADVANCE(111);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
       END_STATE();
     case 88:
-      if (lookahead == ':') ADVANCE(189);
+      if (lookahead == ':') ADVANCE(191);
+      if (lookahead == 'o') ADVANCE(112);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       END_STATE();
     case 89:
       if (lookahead == ':') ADVANCE(191);
-      if (lookahead == '>') ADVANCE(89);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
+      END_STATE();
+    case 90:
+      if (lookahead == ':') ADVANCE(193);
+      if (lookahead == '>') ADVANCE(90);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(102);
+          lookahead == ';') ADVANCE(103);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(84);
-      END_STATE();
-    case 90:
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(85);
       END_STATE();
     case 91:
-      if (lookahead == '=') ADVANCE(160);
+      if (lookahead == ':') ADVANCE(194);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 92:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'a') ADVANCE(101);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+      if (lookahead == '=') ADVANCE(162);
       END_STATE();
     case 93:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'e') ADVANCE(17);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'a') ADVANCE(102);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 94:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'f') ADVANCE(96);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'e') ADVANCE(18);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 95:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'f') ADVANCE(99);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'f') ADVANCE(97);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 96:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'i') ADVANCE(97);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'f') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 97:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'l') ADVANCE(93);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'i') ADVANCE(98);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 98:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'm') ADVANCE(92);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'l') ADVANCE(94);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 99:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'o') ADVANCE(100);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'm') ADVANCE(93);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 100:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 'r') ADVANCE(98);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'o') ADVANCE(101);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 101:
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead == 't') ADVANCE(11);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 'r') ADVANCE(99);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 102:
-      if (lookahead == '>') ADVANCE(90);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == 't') ADVANCE(12);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 103:
-      if (lookahead == '[') ADVANCE(175);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(103);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 104:
-      if (lookahead == '\\') ADVANCE(128);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\'') ADVANCE(35);
+      if (lookahead == '[') ADVANCE(177);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(104);
       END_STATE();
     case 105:
-      if (lookahead == 'a') ADVANCE(122);
+      if (lookahead == '\\') ADVANCE(129);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\'') ADVANCE(36);
       END_STATE();
     case 106:
-      if (lookahead == 'c') ADVANCE(121);
+      if (lookahead == 'a') ADVANCE(123);
       END_STATE();
     case 107:
-      if (lookahead == 'e') ADVANCE(16);
+      if (lookahead == 'c') ADVANCE(122);
       END_STATE();
     case 108:
-      if (lookahead == 'e') ADVANCE(106);
+      if (lookahead == 'e') ADVANCE(17);
       END_STATE();
     case 109:
-      if (lookahead == 'f') ADVANCE(112);
+      if (lookahead == 'e') ADVANCE(107);
       END_STATE();
     case 110:
-      if (lookahead == 'f') ADVANCE(117);
+      if (lookahead == 'f') ADVANCE(113);
       END_STATE();
     case 111:
-      if (lookahead == 'f') ADVANCE(12);
+      if (lookahead == 'f') ADVANCE(118);
       END_STATE();
     case 112:
-      if (lookahead == 'i') ADVANCE(114);
+      if (lookahead == 'f') ADVANCE(13);
       END_STATE();
     case 113:
-      if (lookahead == 'i') ADVANCE(118);
+      if (lookahead == 'i') ADVANCE(115);
       END_STATE();
     case 114:
-      if (lookahead == 'l') ADVANCE(107);
+      if (lookahead == 'i') ADVANCE(119);
       END_STATE();
     case 115:
-      if (lookahead == 'm') ADVANCE(105);
+      if (lookahead == 'l') ADVANCE(108);
       END_STATE();
     case 116:
-      if (lookahead == 'n') ADVANCE(307);
+      if (lookahead == 'm') ADVANCE(106);
       END_STATE();
     case 117:
-      if (lookahead == 'o') ADVANCE(119);
+      if (lookahead == 'n') ADVANCE(309);
       END_STATE();
     case 118:
-      if (lookahead == 'o') ADVANCE(116);
+      if (lookahead == 'o') ADVANCE(120);
       END_STATE();
     case 119:
-      if (lookahead == 'r') ADVANCE(115);
+      if (lookahead == 'o') ADVANCE(117);
       END_STATE();
     case 120:
-      if (lookahead == 's') ADVANCE(108);
+      if (lookahead == 'r') ADVANCE(116);
       END_STATE();
     case 121:
-      if (lookahead == 't') ADVANCE(113);
+      if (lookahead == 's') ADVANCE(109);
       END_STATE();
     case 122:
-      if (lookahead == 't') ADVANCE(9);
+      if (lookahead == 't') ADVANCE(114);
       END_STATE();
     case 123:
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(126);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
+      if (lookahead == 't') ADVANCE(10);
       END_STATE();
     case 124:
-      if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(123);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(124);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(127);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
       END_STATE();
     case 125:
-      if (lookahead == 'h' ||
-          lookahead == 'l') ADVANCE(176);
+      if (lookahead == 'P' ||
+          lookahead == 'p') ADVANCE(124);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(125);
       END_STATE();
     case 126:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
+      if (lookahead == 'h' ||
+          lookahead == 'l') ADVANCE(178);
       END_STATE();
     case 127:
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(21);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
       END_STATE();
     case 128:
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(35);
+          lookahead != '\n') ADVANCE(22);
       END_STATE();
     case 129:
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(33);
+          lookahead != '\n') ADVANCE(36);
       END_STATE();
     case 130:
-      if (eof) ADVANCE(135);
-      ADVANCE_MAP(
-        '\n', 136,
-        '!', 156,
-        '"', 21,
-        '%', 157,
-        '&', 168,
-        '\'', 104,
-        '(', 150,
-        ')', 151,
-        '*', 169,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '.', 295,
-        '/', 170,
-        ':', 144,
-        '<', 163,
-        '=', 140,
-        '>', 165,
-        '[', 152,
-        '\\', 36,
-        ']', 146,
-        '^', 167,
-        'a', 253,
-        't', 289,
-        '{', 148,
-        '|', 143,
-        '~', 154,
-        '#', 324,
-        ';', 324,
-        's', 255,
-        'v', 255,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(130);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
-      if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(34);
       END_STATE();
     case 131:
-      if (eof) ADVANCE(135);
+      if (eof) ADVANCE(136);
       ADVANCE_MAP(
-        '\n', 136,
-        '!', 156,
-        '"', 21,
-        '%', 157,
-        '&', 168,
-        '\'', 104,
-        '(', 150,
-        '*', 169,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '.', 295,
-        '/', 170,
-        ':', 145,
-        '<', 163,
-        '=', 140,
-        '>', 165,
-        '[', 152,
-        '\\', 36,
-        ']', 147,
-        '^', 167,
-        'a', 252,
-        't', 287,
-        '{', 148,
-        '|', 143,
-        '~', 154,
-        '#', 324,
-        ';', 324,
-        's', 254,
-        'v', 254,
+        '\n', 137,
+        '!', 158,
+        '"', 22,
+        '%', 159,
+        '&', 170,
+        '\'', 105,
+        '(', 152,
+        ')', 153,
+        '*', 171,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '.', 297,
+        '/', 172,
+        ':', 146,
+        '<', 165,
+        '=', 142,
+        '>', 167,
+        '[', 154,
+        '\\', 37,
+        ']', 148,
+        '^', 169,
+        'a', 255,
+        't', 291,
+        '{', 150,
+        '|', 145,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+        's', 257,
+        'v', 257,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(131);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (lookahead == '$' ||
           ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 132:
-      if (eof) ADVANCE(135);
+      if (eof) ADVANCE(136);
       ADVANCE_MAP(
-        '\n', 136,
-        '!', 155,
-        '"', 21,
-        '%', 157,
-        '\'', 104,
-        '(', 150,
-        ')', 151,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '.', 295,
-        '/', 62,
-        ':', 79,
-        '=', 139,
-        '[', 152,
-        '\\', 36,
-        ']', 146,
-        'a', 252,
-        't', 287,
-        '{', 148,
-        '|', 142,
-        '~', 154,
-        '#', 324,
-        ';', 324,
-        's', 254,
-        'v', 254,
+        '\n', 137,
+        '!', 158,
+        '"', 22,
+        '%', 159,
+        '&', 170,
+        '\'', 105,
+        '(', 152,
+        '*', 171,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '.', 297,
+        '/', 172,
+        ':', 147,
+        '<', 165,
+        '=', 142,
+        '>', 167,
+        '[', 154,
+        '\\', 37,
+        ']', 149,
+        '^', 169,
+        'a', 254,
+        't', 289,
+        '{', 150,
+        '|', 145,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+        's', 256,
+        'v', 256,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(132);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('@' <= lookahead && lookahead <= '_') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 133:
-      if (eof) ADVANCE(135);
+      if (eof) ADVANCE(136);
       ADVANCE_MAP(
-        '\n', 136,
-        '!', 155,
-        '"', 21,
-        '%', 157,
-        '\'', 104,
-        '(', 150,
-        ')', 151,
-        '+', 153,
-        ',', 137,
-        '-', 141,
-        '.', 295,
-        '/', 62,
-        '[', 152,
-        '\\', 36,
-        ']', 146,
-        'a', 253,
+        '\n', 137,
+        '!', 157,
+        '"', 22,
+        '%', 159,
+        '\'', 105,
+        '(', 152,
+        ')', 153,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '.', 297,
+        '/', 63,
+        ':', 80,
+        '=', 141,
+        '[', 154,
+        '\\', 37,
+        ']', 148,
+        'a', 254,
         't', 289,
-        '{', 148,
-        '|', 142,
-        '~', 154,
-        '#', 324,
-        ';', 324,
-        's', 255,
-        'v', 255,
+        '{', 150,
+        '|', 144,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+        's', 256,
+        'v', 256,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(133);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (lookahead == '$' ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 134:
-      if (eof) ADVANCE(135);
+      if (eof) ADVANCE(136);
       ADVANCE_MAP(
-        '\n', 136,
+        '\n', 137,
+        '!', 157,
         '"', 22,
-        '#', 312,
-        '(', 46,
-        '.', 212,
-        '/', 75,
-        ';', 324,
-        '<', 84,
-        'D', 238,
+        '%', 159,
+        '\'', 105,
+        '(', 152,
+        ')', 153,
+        '+', 155,
+        ',', 139,
+        '-', 143,
+        '.', 297,
+        '/', 63,
+        '[', 154,
         '\\', 37,
+        ']', 148,
+        'a', 255,
+        't', 291,
+        '{', 150,
+        '|', 144,
+        '~', 156,
+        '#', 326,
+        ';', 326,
+        's', 257,
+        'v', 257,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(134);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 135:
+      if (eof) ADVANCE(136);
+      ADVANCE_MAP(
+        '\n', 137,
+        '"', 23,
+        '#', 314,
+        '(', 47,
+        '.', 214,
+        '/', 76,
+        ';', 326,
+        '<', 85,
+        'D', 240,
+        '\\', 38,
+      );
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(135);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
       if (lookahead == '$' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '.' || '<' < lookahead)) ADVANCE(83);
-      END_STATE();
-    case 135:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
+          (lookahead < '.' || '<' < lookahead)) ADVANCE(84);
       END_STATE();
     case 136:
-      ACCEPT_TOKEN(anon_sym_LF);
+      ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
     case 137:
-      ACCEPT_TOKEN(anon_sym_COMMA);
+      ACCEPT_TOKEN(anon_sym_LF);
       END_STATE();
     case 138:
-      ACCEPT_TOKEN(anon_sym_COLON_COLON);
+      ACCEPT_TOKEN(anon_sym_LF);
+      if (lookahead == '\n') ADVANCE(8);
+      if (lookahead == '.') ADVANCE(205);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(200);
+      if (lookahead != 0) ADVANCE(209);
       END_STATE();
     case 139:
-      ACCEPT_TOKEN(anon_sym_EQ);
+      ACCEPT_TOKEN(anon_sym_COMMA);
       END_STATE();
     case 140:
-      ACCEPT_TOKEN(anon_sym_EQ);
-      if (lookahead == '=') ADVANCE(160);
+      ACCEPT_TOKEN(anon_sym_COLON_COLON);
       END_STATE();
     case 141:
-      ACCEPT_TOKEN(anon_sym_DASH);
+      ACCEPT_TOKEN(anon_sym_EQ);
       END_STATE();
     case 142:
-      ACCEPT_TOKEN(anon_sym_PIPE);
+      ACCEPT_TOKEN(anon_sym_EQ);
+      if (lookahead == '=') ADVANCE(162);
       END_STATE();
     case 143:
-      ACCEPT_TOKEN(anon_sym_PIPE);
-      if (lookahead == '|') ADVANCE(158);
+      ACCEPT_TOKEN(anon_sym_DASH);
       END_STATE();
     case 144:
-      ACCEPT_TOKEN(anon_sym_COLON);
+      ACCEPT_TOKEN(anon_sym_PIPE);
       END_STATE();
     case 145:
-      ACCEPT_TOKEN(anon_sym_COLON);
-      if (lookahead == ':') ADVANCE(138);
+      ACCEPT_TOKEN(anon_sym_PIPE);
+      if (lookahead == '|') ADVANCE(160);
       END_STATE();
     case 146:
-      ACCEPT_TOKEN(anon_sym_RBRACK);
+      ACCEPT_TOKEN(anon_sym_COLON);
       END_STATE();
     case 147:
-      ACCEPT_TOKEN(anon_sym_RBRACK);
-      if (lookahead == '.') ADVANCE(125);
+      ACCEPT_TOKEN(anon_sym_COLON);
+      if (lookahead == ':') ADVANCE(140);
       END_STATE();
     case 148:
-      ACCEPT_TOKEN(anon_sym_LBRACE);
+      ACCEPT_TOKEN(anon_sym_RBRACK);
       END_STATE();
     case 149:
-      ACCEPT_TOKEN(anon_sym_RBRACE);
+      ACCEPT_TOKEN(anon_sym_RBRACK);
+      if (lookahead == '.') ADVANCE(126);
       END_STATE();
     case 150:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
+      ACCEPT_TOKEN(anon_sym_LBRACE);
       END_STATE();
     case 151:
-      ACCEPT_TOKEN(anon_sym_RPAREN);
+      ACCEPT_TOKEN(anon_sym_RBRACE);
       END_STATE();
     case 152:
-      ACCEPT_TOKEN(anon_sym_LBRACK);
+      ACCEPT_TOKEN(anon_sym_LPAREN);
       END_STATE();
     case 153:
-      ACCEPT_TOKEN(anon_sym_PLUS);
+      ACCEPT_TOKEN(anon_sym_RPAREN);
       END_STATE();
     case 154:
-      ACCEPT_TOKEN(anon_sym_TILDE);
+      ACCEPT_TOKEN(anon_sym_LBRACK);
       END_STATE();
     case 155:
-      ACCEPT_TOKEN(anon_sym_BANG);
+      ACCEPT_TOKEN(anon_sym_PLUS);
       END_STATE();
     case 156:
-      ACCEPT_TOKEN(anon_sym_BANG);
-      if (lookahead == '=') ADVANCE(161);
+      ACCEPT_TOKEN(anon_sym_TILDE);
       END_STATE();
     case 157:
-      ACCEPT_TOKEN(anon_sym_PERCENT);
+      ACCEPT_TOKEN(anon_sym_BANG);
       END_STATE();
     case 158:
-      ACCEPT_TOKEN(anon_sym_PIPE_PIPE);
+      ACCEPT_TOKEN(anon_sym_BANG);
+      if (lookahead == '=') ADVANCE(163);
       END_STATE();
     case 159:
-      ACCEPT_TOKEN(anon_sym_AMP_AMP);
+      ACCEPT_TOKEN(anon_sym_PERCENT);
       END_STATE();
     case 160:
-      ACCEPT_TOKEN(anon_sym_EQ_EQ);
+      ACCEPT_TOKEN(anon_sym_PIPE_PIPE);
       END_STATE();
     case 161:
-      ACCEPT_TOKEN(anon_sym_BANG_EQ);
+      ACCEPT_TOKEN(anon_sym_AMP_AMP);
       END_STATE();
     case 162:
-      ACCEPT_TOKEN(anon_sym_LT_GT);
+      ACCEPT_TOKEN(anon_sym_EQ_EQ);
       END_STATE();
     case 163:
-      ACCEPT_TOKEN(anon_sym_LT);
-      if (lookahead == '<') ADVANCE(171);
-      if (lookahead == '=') ADVANCE(164);
-      if (lookahead == '>') ADVANCE(162);
+      ACCEPT_TOKEN(anon_sym_BANG_EQ);
       END_STATE();
     case 164:
-      ACCEPT_TOKEN(anon_sym_LT_EQ);
+      ACCEPT_TOKEN(anon_sym_LT_GT);
       END_STATE();
     case 165:
-      ACCEPT_TOKEN(anon_sym_GT);
+      ACCEPT_TOKEN(anon_sym_LT);
+      if (lookahead == '<') ADVANCE(173);
       if (lookahead == '=') ADVANCE(166);
-      if (lookahead == '>') ADVANCE(172);
+      if (lookahead == '>') ADVANCE(164);
       END_STATE();
     case 166:
-      ACCEPT_TOKEN(anon_sym_GT_EQ);
+      ACCEPT_TOKEN(anon_sym_LT_EQ);
       END_STATE();
     case 167:
-      ACCEPT_TOKEN(anon_sym_CARET);
+      ACCEPT_TOKEN(anon_sym_GT);
+      if (lookahead == '=') ADVANCE(168);
+      if (lookahead == '>') ADVANCE(174);
       END_STATE();
     case 168:
-      ACCEPT_TOKEN(anon_sym_AMP);
-      if (lookahead == '&') ADVANCE(159);
+      ACCEPT_TOKEN(anon_sym_GT_EQ);
       END_STATE();
     case 169:
-      ACCEPT_TOKEN(anon_sym_STAR);
+      ACCEPT_TOKEN(anon_sym_CARET);
       END_STATE();
     case 170:
-      ACCEPT_TOKEN(anon_sym_SLASH);
-      if (lookahead == '*') ADVANCE(74);
-      if (lookahead == '/') ADVANCE(324);
+      ACCEPT_TOKEN(anon_sym_AMP);
+      if (lookahead == '&') ADVANCE(161);
       END_STATE();
     case 171:
-      ACCEPT_TOKEN(anon_sym_LT_LT);
+      ACCEPT_TOKEN(anon_sym_STAR);
       END_STATE();
     case 172:
-      ACCEPT_TOKEN(anon_sym_GT_GT);
+      ACCEPT_TOKEN(anon_sym_SLASH);
+      if (lookahead == '*') ADVANCE(75);
+      if (lookahead == '/') ADVANCE(326);
       END_STATE();
     case 173:
+      ACCEPT_TOKEN(anon_sym_LT_LT);
+      END_STATE();
+    case 174:
+      ACCEPT_TOKEN(anon_sym_GT_GT);
+      END_STATE();
+    case 175:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(294);
-      if (lookahead == '\\') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(173);
+      if (lookahead == '.') ADVANCE(296);
+      if (lookahead == '\\') ADVANCE(37);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
       if (lookahead == '$' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
-    case 174:
+    case 176:
       ACCEPT_TOKEN(sym_register);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '\\') ADVANCE(37);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 175:
-      ACCEPT_TOKEN(sym__register_file);
-      END_STATE();
-    case 176:
-      ACCEPT_TOKEN(sym__half_bracket);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 177:
+      ACCEPT_TOKEN(sym__register_file);
+      END_STATE();
+    case 178:
+      ACCEPT_TOKEN(sym__half_bracket);
+      END_STATE();
+    case 179:
       ACCEPT_TOKEN(sym_local_label);
-      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '\\') ADVANCE(39);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
-      END_STATE();
-    case 178:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(293);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(178);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 179:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(179);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
       END_STATE();
     case 180:
       ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(295);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 181:
       ACCEPT_TOKEN(sym_float);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(123);
+      if (lookahead == '\\') ADVANCE(37);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 182:
       ACCEPT_TOKEN(sym_float);
+      if (lookahead == '\\') ADVANCE(39);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
-      END_STATE();
-    case 183:
-      ACCEPT_TOKEN(sym_number);
-      ADVANCE_MAP(
-        '.', 181,
-        '\\', 38,
-        'E', 185,
-        'e', 185,
-        'X', 184,
-        'x', 184,
-        'b', 177,
-        'f', 177,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      END_STATE();
+    case 183:
+      ACCEPT_TOKEN(sym_float);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(124);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
       END_STATE();
     case 184:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(185);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(184);
-      if (('G' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(186);
+      ACCEPT_TOKEN(sym_float);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
       END_STATE();
     case 185:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(126);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
+      ADVANCE_MAP(
+        '.', 183,
+        '\\', 39,
+        'E', 187,
+        'e', 187,
+        'X', 186,
+        'x', 186,
+        'b', 179,
+        'f', 179,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
       END_STATE();
     case 186:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '.') ADVANCE(125);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'P' ||
+          lookahead == 'p') ADVANCE(187);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(186);
+      if (('G' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      END_STATE();
+    case 187:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(127);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      END_STATE();
+    case 188:
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '\\') ADVANCE(39);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(186);
-      END_STATE();
-    case 187:
-      ACCEPT_TOKEN(sym_character);
-      END_STATE();
-    case 188:
-      ACCEPT_TOKEN(sym_string);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
       END_STATE();
     case 189:
-      ACCEPT_TOKEN(sym_label);
+      ACCEPT_TOKEN(sym_character);
       END_STATE();
     case 190:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '\t') ADVANCE(109);
+      ACCEPT_TOKEN(sym_string);
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym_label);
-      if (lookahead == '\t') ADVANCE(94);
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(102);
       END_STATE();
     case 192:
       ACCEPT_TOKEN(sym_label);
-      if (lookahead == '>') ADVANCE(90);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(102);
+      if (lookahead == '\t') ADVANCE(110);
       END_STATE();
     case 193:
       ACCEPT_TOKEN(sym_label);
-      if (lookahead == '>') ADVANCE(304);
+      if (lookahead == '\t') ADVANCE(95);
+      if (lookahead == '>') ADVANCE(91);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(305);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(103);
       END_STATE();
     case 194:
       ACCEPT_TOKEN(sym_label);
+      if (lookahead == '>') ADVANCE(91);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(103);
+      END_STATE();
+    case 195:
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '>') ADVANCE(306);
       if (lookahead != 0 &&
           lookahead != '\n') ADVANCE(307);
       END_STATE();
-    case 195:
-      ACCEPT_TOKEN(sym__metadata_start);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
-      END_STATE();
     case 196:
-      ACCEPT_TOKEN(sym__metadata_start);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(309);
       END_STATE();
     case 197:
-      ACCEPT_TOKEN(sym__metadata_end);
-      if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
+      ACCEPT_TOKEN(sym__metadata_start);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 198:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '.') ADVANCE(203);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(198);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(207);
+      ACCEPT_TOKEN(sym__metadata_start);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 199:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '_') ADVANCE(200);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+      ACCEPT_TOKEN(sym__metadata_end);
+      if (lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 200:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'a') ADVANCE(204);
+      if (lookahead == '.') ADVANCE(205);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(200);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 201:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'd') ADVANCE(199);
+      if (lookahead == '_') ADVANCE(202);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 202:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'd') ADVANCE(206);
+      if (lookahead == 'a') ADVANCE(206);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 203:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'e') ADVANCE(205);
+      if (lookahead == 'd') ADVANCE(201);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 204:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'm') ADVANCE(202);
+      if (lookahead == 'd') ADVANCE(208);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 205:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'n') ADVANCE(201);
+      if (lookahead == 'e') ADVANCE(207);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 206:
       ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(197);
+      if (lookahead == 'm') ADVANCE(204);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 207:
       ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'n') ADVANCE(203);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(207);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 208:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '_') ADVANCE(227);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 209:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '_') ADVANCE(224);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+      ACCEPT_TOKEN(sym_metadata_text);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          lookahead != '\n') ADVANCE(209);
       END_STATE();
     case 210:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '_') ADVANCE(228);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '_') ADVANCE(229);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 211:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '_') ADVANCE(217);
-      if (lookahead == 'g') ADVANCE(230);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '_') ADVANCE(226);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 212:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(226);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '_') ADVANCE(230);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 213:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(225);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '_') ADVANCE(219);
+      if (lookahead == 'g') ADVANCE(232);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 214:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(195);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(228);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 215:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(221);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(227);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 216:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(210);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(197);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 217:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(229);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(223);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 218:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'a') ADVANCE(234);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(212);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 219:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'd') ADVANCE(211);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(231);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 220:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'd') ADVANCE(223);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'a') ADVANCE(236);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'd') ADVANCE(218);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'd') ADVANCE(213);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'e') ADVANCE(233);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'd') ADVANCE(225);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'g') ADVANCE(231);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'd') ADVANCE(220);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'h') ADVANCE(232);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'e') ADVANCE(235);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'l') ADVANCE(210);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'g') ADVANCE(233);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'm') ADVANCE(219);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'h') ADVANCE(234);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 227:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'm') ADVANCE(222);
-      if (lookahead == 'p') ADVANCE(213);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'l') ADVANCE(212);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 228:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'm') ADVANCE(222);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'm') ADVANCE(221);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 229:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'm') ADVANCE(220);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'm') ADVANCE(224);
+      if (lookahead == 'p') ADVANCE(215);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'p') ADVANCE(235);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'm') ADVANCE(224);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'p') ADVANCE(236);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'm') ADVANCE(222);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 's') ADVANCE(216);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'p') ADVANCE(237);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 't') ADVANCE(215);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'p') ADVANCE(238);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 't') ADVANCE(214);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 's') ADVANCE(218);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'u') ADVANCE(208);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 't') ADVANCE(217);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 236:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'u') ADVANCE(209);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 't') ADVANCE(216);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'u') ADVANCE(210);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(237);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 238:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(88);
-      if (lookahead == ' ') ADVANCE(85);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'i') ADVANCE(246);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == 'u') ADVANCE(211);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 239:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(88);
-      if (lookahead == ' ') ADVANCE(85);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 240:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(88);
-      if (lookahead == ' ') ADVANCE(87);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\t') ADVANCE(89);
+      if (lookahead == ' ') ADVANCE(86);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'i') ADVANCE(248);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 241:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(248);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+      if (lookahead == '\t') ADVANCE(89);
+      if (lookahead == ' ') ADVANCE(86);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 242:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'b') ADVANCE(244);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+      if (lookahead == '\t') ADVANCE(89);
+      if (lookahead == ' ') ADVANCE(88);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 243:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'e') ADVANCE(245);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(250);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 244:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'l') ADVANCE(249);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'b') ADVANCE(246);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 245:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(242);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'e') ADVANCE(247);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 246:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 's') ADVANCE(241);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'l') ADVANCE(251);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 247:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 's') ADVANCE(243);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(244);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 248:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 's') ADVANCE(247);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 's') ADVANCE(243);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 249:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'y') ADVANCE(240);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 's') ADVANCE(245);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 250:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 's') ADVANCE(249);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(88);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(83);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 251:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\\') ADVANCE(42);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'y') ADVANCE(242);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(251);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
       END_STATE();
     case 252:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(175);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(267);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(192);
+      if (lookahead == '\\') ADVANCE(38);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(103);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(173);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 253:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(175);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(268);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(103);
+          lookahead == ' ') ADVANCE(89);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+      END_STATE();
+    case 253:
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == '\\') ADVANCE(43);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
       END_STATE();
     case 254:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(175);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '[') ADVANCE(177);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'c') ADVANCE(269);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(103);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(173);
+          lookahead == ' ') ADVANCE(104);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 255:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(175);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '[') ADVANCE(177);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'c') ADVANCE(270);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(103);
+          lookahead == ' ') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 256:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '_') ADVANCE(265);
-      if (lookahead == 'g') ADVANCE(283);
+      if (lookahead == '[') ADVANCE(177);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(104);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 257:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '_') ADVANCE(278);
+      if (lookahead == '[') ADVANCE(177);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(104);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 258:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '_') ADVANCE(274);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 259:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '_') ADVANCE(279);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 260:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(276);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(178);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 261:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(275);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 262:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(196);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 263:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(271);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 264:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(259);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 265:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(280);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 266:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'a') ADVANCE(290);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 267:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(254);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 268:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'c') ADVANCE(255);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 269:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'd') ADVANCE(256);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 270:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'd') ADVANCE(273);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 271:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'd') ADVANCE(266);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 272:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'e') ADVANCE(288);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 273:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '_') ADVANCE(267);
       if (lookahead == 'g') ADVANCE(285);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 259:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '_') ADVANCE(280);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 260:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '_') ADVANCE(276);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 261:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '_') ADVANCE(281);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 262:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(278);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 263:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(277);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 264:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(198);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 265:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(273);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 266:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(261);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 267:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(282);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 268:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'a') ADVANCE(292);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 269:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'c') ADVANCE(256);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 270:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'c') ADVANCE(257);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 271:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'd') ADVANCE(258);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 272:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'd') ADVANCE(275);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 273:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'd') ADVANCE(268);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 274:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'h') ADVANCE(286);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'e') ADVANCE(290);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 275:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'l') ADVANCE(259);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'g') ADVANCE(287);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 276:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(269);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'h') ADVANCE(288);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 277:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(282);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'l') ADVANCE(261);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 278:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(272);
-      if (lookahead == 'p') ADVANCE(261);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'm') ADVANCE(271);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 279:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(272);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 280:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'm') ADVANCE(270);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
-      END_STATE();
-    case 281:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '\\') ADVANCE(37);
       if (lookahead == 'm') ADVANCE(284);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 280:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'm') ADVANCE(274);
+      if (lookahead == 'p') ADVANCE(263);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      END_STATE();
+    case 281:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'm') ADVANCE(274);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 282:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(254);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'm') ADVANCE(272);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 283:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(291);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'm') ADVANCE(286);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 284:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(255);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'p') ADVANCE(256);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 285:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'p') ADVANCE(292);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'p') ADVANCE(293);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 286:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 's') ADVANCE(264);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'p') ADVANCE(257);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 287:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(277);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'p') ADVANCE(294);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 288:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(263);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 's') ADVANCE(266);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 289:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(281);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 't') ADVANCE(279);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 290:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 't') ADVANCE(262);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 't') ADVANCE(265);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 291:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'u') ADVANCE(257);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 't') ADVANCE(283);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 292:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'u') ADVANCE(258);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 't') ADVANCE(264);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 293:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(126);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(179);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'u') ADVANCE(259);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 294:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (lookahead == 'h' ||
-          lookahead == 'l') ADVANCE(174);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'u') ADVANCE(260);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 295:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(178);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(127);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 296:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(36);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == 'h' ||
+          lookahead == 'l') ADVANCE(176);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(296);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 297:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '\n') ADVANCE(74);
-      if (lookahead == '*') ADVANCE(297);
-      if (lookahead == '/') ADVANCE(307);
-      if (lookahead != 0) ADVANCE(298);
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 298:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '\n') ADVANCE(74);
-      if (lookahead == '*') ADVANCE(297);
-      if (lookahead != 0) ADVANCE(298);
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
       END_STATE();
     case 299:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '"') ADVANCE(303);
-      if (lookahead == '\\') ADVANCE(306);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(299);
+      if (lookahead == '\n') ADVANCE(75);
+      if (lookahead == '*') ADVANCE(299);
+      if (lookahead == '/') ADVANCE(309);
+      if (lookahead != 0) ADVANCE(300);
       END_STATE();
     case 300:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ')') ADVANCE(300);
-      if (lookahead == ':') ADVANCE(4);
-      if (lookahead == '\t' ||
-          (0x0b <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ') ADVANCE(59);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != ':' &&
-          lookahead != ';') ADVANCE(46);
+      if (lookahead == '\n') ADVANCE(75);
+      if (lookahead == '*') ADVANCE(299);
+      if (lookahead != 0) ADVANCE(300);
       END_STATE();
     case 301:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ')') ADVANCE(301);
+      if (lookahead == '"') ADVANCE(305);
+      if (lookahead == '\\') ADVANCE(308);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(59);
+          lookahead != '\n') ADVANCE(301);
       END_STATE();
     case 302:
       ACCEPT_TOKEN(sym_listing_note);
       if (lookahead == ')') ADVANCE(302);
-      if (lookahead == ';') ADVANCE(307);
+      if (lookahead == ':') ADVANCE(4);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ') ADVANCE(60);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(302);
+          (lookahead < '\t' || '\r' < lookahead) &&
+          lookahead != ':' &&
+          lookahead != ';') ADVANCE(47);
       END_STATE();
     case 303:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ':') ADVANCE(194);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(303);
+      if (lookahead == ')') ADVANCE(303);
       if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(307);
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(60);
       END_STATE();
     case 304:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ':') ADVANCE(193);
-      if (lookahead == '>') ADVANCE(304);
+      if (lookahead == ')') ADVANCE(304);
+      if (lookahead == ';') ADVANCE(309);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(305);
+          lookahead != '\n') ADVANCE(304);
       END_STATE();
     case 305:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '>') ADVANCE(304);
+      if (lookahead == ':') ADVANCE(196);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(305);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(305);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(309);
       END_STATE();
     case 306:
       ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ':') ADVANCE(195);
+      if (lookahead == '>') ADVANCE(306);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(299);
+          lookahead != '\n') ADVANCE(307);
       END_STATE();
     case 307:
       ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == '>') ADVANCE(306);
       if (lookahead != 0 &&
           lookahead != '\n') ADVANCE(307);
       END_STATE();
     case 308:
-      ACCEPT_TOKEN(sym_comment);
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(301);
       END_STATE();
     case 309:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '\t') ADVANCE(316);
+      ACCEPT_TOKEN(sym_listing_note);
       if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(309);
       END_STATE();
     case 310:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(307);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
       END_STATE();
     case 311:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(317);
+      if (lookahead == '\t') ADVANCE(318);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 312:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(309);
+      if (lookahead == ' ') ADVANCE(309);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(326);
+      END_STATE();
+    case 313:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ' ') ADVANCE(319);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(326);
+      END_STATE();
+    case 314:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(311);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(324);
+          lookahead == ';') ADVANCE(326);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(312);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(314);
       END_STATE();
-    case 313:
+    case 315:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(83);
-      END_STATE();
-    case 314:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'a') ADVANCE(323);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
-      END_STATE();
-    case 315:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'e') ADVANCE(311);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != ';') ADVANCE(84);
       END_STATE();
     case 316:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'f') ADVANCE(318);
+      if (lookahead == 'a') ADVANCE(325);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 317:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'f') ADVANCE(321);
+      if (lookahead == 'e') ADVANCE(313);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 318:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'i') ADVANCE(319);
+      if (lookahead == 'f') ADVANCE(320);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 319:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'l') ADVANCE(315);
+      if (lookahead == 'f') ADVANCE(323);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 320:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'm') ADVANCE(314);
+      if (lookahead == 'i') ADVANCE(321);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 321:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'o') ADVANCE(322);
+      if (lookahead == 'l') ADVANCE(317);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 322:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'r') ADVANCE(320);
+      if (lookahead == 'm') ADVANCE(316);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 323:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 't') ADVANCE(310);
+      if (lookahead == 'o') ADVANCE(324);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     case 324:
       ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 'r') ADVANCE(322);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(324);
+          lookahead != '\n') ADVANCE(326);
+      END_STATE();
+    case 325:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == 't') ADVANCE(312);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(326);
+      END_STATE();
+    case 326:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(326);
       END_STATE();
     default:
       return false;
@@ -3755,184 +3770,184 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 134},
-  [2] = {.lex_state = 132},
-  [3] = {.lex_state = 132},
-  [4] = {.lex_state = 131},
-  [5] = {.lex_state = 132},
-  [6] = {.lex_state = 131},
-  [7] = {.lex_state = 131},
-  [8] = {.lex_state = 131},
-  [9] = {.lex_state = 131},
-  [10] = {.lex_state = 131},
-  [11] = {.lex_state = 131},
-  [12] = {.lex_state = 131},
-  [13] = {.lex_state = 131},
-  [14] = {.lex_state = 131},
-  [15] = {.lex_state = 131},
-  [16] = {.lex_state = 131},
-  [17] = {.lex_state = 131},
-  [18] = {.lex_state = 131},
-  [19] = {.lex_state = 132},
-  [20] = {.lex_state = 130},
-  [21] = {.lex_state = 130},
-  [22] = {.lex_state = 130},
-  [23] = {.lex_state = 130},
-  [24] = {.lex_state = 130},
-  [25] = {.lex_state = 130},
-  [26] = {.lex_state = 130},
-  [27] = {.lex_state = 131},
-  [28] = {.lex_state = 130},
-  [29] = {.lex_state = 130},
-  [30] = {.lex_state = 130},
-  [31] = {.lex_state = 130},
-  [32] = {.lex_state = 130},
-  [33] = {.lex_state = 130},
-  [34] = {.lex_state = 130},
-  [35] = {.lex_state = 130},
-  [36] = {.lex_state = 130},
-  [37] = {.lex_state = 130},
-  [38] = {.lex_state = 130},
-  [39] = {.lex_state = 132},
-  [40] = {.lex_state = 132},
-  [41] = {.lex_state = 132},
-  [42] = {.lex_state = 132},
-  [43] = {.lex_state = 132},
-  [44] = {.lex_state = 132},
-  [45] = {.lex_state = 132},
-  [46] = {.lex_state = 132},
-  [47] = {.lex_state = 132},
-  [48] = {.lex_state = 132},
-  [49] = {.lex_state = 132},
-  [50] = {.lex_state = 19},
+  [1] = {.lex_state = 135},
+  [2] = {.lex_state = 133},
+  [3] = {.lex_state = 133},
+  [4] = {.lex_state = 132},
+  [5] = {.lex_state = 133},
+  [6] = {.lex_state = 132},
+  [7] = {.lex_state = 132},
+  [8] = {.lex_state = 132},
+  [9] = {.lex_state = 132},
+  [10] = {.lex_state = 132},
+  [11] = {.lex_state = 132},
+  [12] = {.lex_state = 132},
+  [13] = {.lex_state = 132},
+  [14] = {.lex_state = 132},
+  [15] = {.lex_state = 132},
+  [16] = {.lex_state = 132},
+  [17] = {.lex_state = 132},
+  [18] = {.lex_state = 132},
+  [19] = {.lex_state = 133},
+  [20] = {.lex_state = 131},
+  [21] = {.lex_state = 131},
+  [22] = {.lex_state = 131},
+  [23] = {.lex_state = 131},
+  [24] = {.lex_state = 131},
+  [25] = {.lex_state = 131},
+  [26] = {.lex_state = 131},
+  [27] = {.lex_state = 132},
+  [28] = {.lex_state = 131},
+  [29] = {.lex_state = 131},
+  [30] = {.lex_state = 131},
+  [31] = {.lex_state = 131},
+  [32] = {.lex_state = 131},
+  [33] = {.lex_state = 131},
+  [34] = {.lex_state = 131},
+  [35] = {.lex_state = 131},
+  [36] = {.lex_state = 131},
+  [37] = {.lex_state = 131},
+  [38] = {.lex_state = 131},
+  [39] = {.lex_state = 133},
+  [40] = {.lex_state = 133},
+  [41] = {.lex_state = 133},
+  [42] = {.lex_state = 133},
+  [43] = {.lex_state = 133},
+  [44] = {.lex_state = 133},
+  [45] = {.lex_state = 133},
+  [46] = {.lex_state = 133},
+  [47] = {.lex_state = 133},
+  [48] = {.lex_state = 133},
+  [49] = {.lex_state = 133},
+  [50] = {.lex_state = 20},
   [51] = {.lex_state = 0},
-  [52] = {.lex_state = 132},
-  [53] = {.lex_state = 132},
-  [54] = {.lex_state = 132},
-  [55] = {.lex_state = 19},
-  [56] = {.lex_state = 130},
-  [57] = {.lex_state = 132},
+  [52] = {.lex_state = 133},
+  [53] = {.lex_state = 133},
+  [54] = {.lex_state = 133},
+  [55] = {.lex_state = 20},
+  [56] = {.lex_state = 131},
+  [57] = {.lex_state = 133},
   [58] = {.lex_state = 0},
-  [59] = {.lex_state = 19},
-  [60] = {.lex_state = 19},
-  [61] = {.lex_state = 19},
-  [62] = {.lex_state = 19},
-  [63] = {.lex_state = 19},
-  [64] = {.lex_state = 19},
-  [65] = {.lex_state = 19},
-  [66] = {.lex_state = 19},
-  [67] = {.lex_state = 19},
-  [68] = {.lex_state = 19},
-  [69] = {.lex_state = 19},
-  [70] = {.lex_state = 19},
-  [71] = {.lex_state = 131},
+  [59] = {.lex_state = 20},
+  [60] = {.lex_state = 20},
+  [61] = {.lex_state = 20},
+  [62] = {.lex_state = 20},
+  [63] = {.lex_state = 20},
+  [64] = {.lex_state = 20},
+  [65] = {.lex_state = 20},
+  [66] = {.lex_state = 20},
+  [67] = {.lex_state = 20},
+  [68] = {.lex_state = 20},
+  [69] = {.lex_state = 20},
+  [70] = {.lex_state = 20},
+  [71] = {.lex_state = 132},
   [72] = {.lex_state = 0},
   [73] = {.lex_state = 0},
-  [74] = {.lex_state = 132},
-  [75] = {.lex_state = 133},
-  [76] = {.lex_state = 20},
-  [77] = {.lex_state = 132},
-  [78] = {.lex_state = 132},
+  [74] = {.lex_state = 133},
+  [75] = {.lex_state = 134},
+  [76] = {.lex_state = 21},
+  [77] = {.lex_state = 133},
+  [78] = {.lex_state = 133},
   [79] = {.lex_state = 0},
-  [80] = {.lex_state = 133},
-  [81] = {.lex_state = 132},
-  [82] = {.lex_state = 132},
-  [83] = {.lex_state = 20},
+  [80] = {.lex_state = 134},
+  [81] = {.lex_state = 133},
+  [82] = {.lex_state = 133},
+  [83] = {.lex_state = 21},
   [84] = {.lex_state = 0},
   [85] = {.lex_state = 0},
-  [86] = {.lex_state = 20},
-  [87] = {.lex_state = 132},
+  [86] = {.lex_state = 21},
+  [87] = {.lex_state = 133},
   [88] = {.lex_state = 0},
-  [89] = {.lex_state = 132},
-  [90] = {.lex_state = 20},
-  [91] = {.lex_state = 20},
-  [92] = {.lex_state = 20},
-  [93] = {.lex_state = 20},
-  [94] = {.lex_state = 20},
-  [95] = {.lex_state = 20},
-  [96] = {.lex_state = 20},
-  [97] = {.lex_state = 20},
-  [98] = {.lex_state = 20},
-  [99] = {.lex_state = 20},
-  [100] = {.lex_state = 20},
-  [101] = {.lex_state = 20},
-  [102] = {.lex_state = 20},
-  [103] = {.lex_state = 20},
-  [104] = {.lex_state = 20},
-  [105] = {.lex_state = 20},
-  [106] = {.lex_state = 20},
-  [107] = {.lex_state = 20},
-  [108] = {.lex_state = 20},
-  [109] = {.lex_state = 20},
-  [110] = {.lex_state = 20},
-  [111] = {.lex_state = 20},
-  [112] = {.lex_state = 20},
-  [113] = {.lex_state = 20},
-  [114] = {.lex_state = 20},
-  [115] = {.lex_state = 20},
-  [116] = {.lex_state = 20},
-  [117] = {.lex_state = 20},
-  [118] = {.lex_state = 20},
-  [119] = {.lex_state = 130},
-  [120] = {.lex_state = 130},
-  [121] = {.lex_state = 130},
-  [122] = {.lex_state = 20},
-  [123] = {.lex_state = 130},
-  [124] = {.lex_state = 134},
-  [125] = {.lex_state = 20},
-  [126] = {.lex_state = 134},
-  [127] = {.lex_state = 134},
-  [128] = {.lex_state = 134},
-  [129] = {.lex_state = 134},
-  [130] = {.lex_state = 134},
-  [131] = {.lex_state = 134},
-  [132] = {.lex_state = 19},
-  [133] = {.lex_state = 19},
-  [134] = {.lex_state = 19},
+  [89] = {.lex_state = 133},
+  [90] = {.lex_state = 21},
+  [91] = {.lex_state = 21},
+  [92] = {.lex_state = 21},
+  [93] = {.lex_state = 21},
+  [94] = {.lex_state = 21},
+  [95] = {.lex_state = 21},
+  [96] = {.lex_state = 21},
+  [97] = {.lex_state = 21},
+  [98] = {.lex_state = 21},
+  [99] = {.lex_state = 21},
+  [100] = {.lex_state = 21},
+  [101] = {.lex_state = 21},
+  [102] = {.lex_state = 21},
+  [103] = {.lex_state = 21},
+  [104] = {.lex_state = 21},
+  [105] = {.lex_state = 21},
+  [106] = {.lex_state = 21},
+  [107] = {.lex_state = 21},
+  [108] = {.lex_state = 21},
+  [109] = {.lex_state = 21},
+  [110] = {.lex_state = 21},
+  [111] = {.lex_state = 21},
+  [112] = {.lex_state = 21},
+  [113] = {.lex_state = 21},
+  [114] = {.lex_state = 21},
+  [115] = {.lex_state = 21},
+  [116] = {.lex_state = 21},
+  [117] = {.lex_state = 21},
+  [118] = {.lex_state = 21},
+  [119] = {.lex_state = 131},
+  [120] = {.lex_state = 131},
+  [121] = {.lex_state = 131},
+  [122] = {.lex_state = 21},
+  [123] = {.lex_state = 131},
+  [124] = {.lex_state = 135},
+  [125] = {.lex_state = 21},
+  [126] = {.lex_state = 135},
+  [127] = {.lex_state = 135},
+  [128] = {.lex_state = 135},
+  [129] = {.lex_state = 135},
+  [130] = {.lex_state = 135},
+  [131] = {.lex_state = 135},
+  [132] = {.lex_state = 20},
+  [133] = {.lex_state = 20},
+  [134] = {.lex_state = 20},
   [135] = {.lex_state = 0},
-  [136] = {.lex_state = 19},
-  [137] = {.lex_state = 19},
-  [138] = {.lex_state = 132},
-  [139] = {.lex_state = 132},
-  [140] = {.lex_state = 132},
-  [141] = {.lex_state = 34},
-  [142] = {.lex_state = 34},
-  [143] = {.lex_state = 132},
+  [136] = {.lex_state = 20},
+  [137] = {.lex_state = 20},
+  [138] = {.lex_state = 133},
+  [139] = {.lex_state = 133},
+  [140] = {.lex_state = 133},
+  [141] = {.lex_state = 35},
+  [142] = {.lex_state = 35},
+  [143] = {.lex_state = 133},
   [144] = {.lex_state = 0},
-  [145] = {.lex_state = 132},
+  [145] = {.lex_state = 133},
   [146] = {.lex_state = 0},
-  [147] = {.lex_state = 19},
-  [148] = {.lex_state = 34},
-  [149] = {.lex_state = 132},
-  [150] = {.lex_state = 132},
-  [151] = {.lex_state = 132},
-  [152] = {.lex_state = 132},
-  [153] = {.lex_state = 132},
-  [154] = {.lex_state = 132},
-  [155] = {.lex_state = 78},
-  [156] = {.lex_state = 132},
-  [157] = {.lex_state = 132},
+  [147] = {.lex_state = 20},
+  [148] = {.lex_state = 35},
+  [149] = {.lex_state = 133},
+  [150] = {.lex_state = 133},
+  [151] = {.lex_state = 133},
+  [152] = {.lex_state = 133},
+  [153] = {.lex_state = 133},
+  [154] = {.lex_state = 133},
+  [155] = {.lex_state = 79},
+  [156] = {.lex_state = 133},
+  [157] = {.lex_state = 133},
   [158] = {.lex_state = 0},
   [159] = {.lex_state = 0},
-  [160] = {.lex_state = 132},
+  [160] = {.lex_state = 133},
   [161] = {.lex_state = 0},
   [162] = {.lex_state = 0},
-  [163] = {.lex_state = 132},
+  [163] = {.lex_state = 133},
   [164] = {.lex_state = 0},
-  [165] = {.lex_state = 132},
-  [166] = {.lex_state = 132},
+  [165] = {.lex_state = 133},
+  [166] = {.lex_state = 133},
   [167] = {.lex_state = 0},
-  [168] = {.lex_state = 132},
+  [168] = {.lex_state = 133},
   [169] = {.lex_state = 0},
-  [170] = {.lex_state = 132},
-  [171] = {.lex_state = 132},
-  [172] = {.lex_state = 132},
+  [170] = {.lex_state = 133},
+  [171] = {.lex_state = 133},
+  [172] = {.lex_state = 133},
   [173] = {.lex_state = 0},
-  [174] = {.lex_state = 132},
-  [175] = {.lex_state = 132},
+  [174] = {.lex_state = 133},
+  [175] = {.lex_state = 133},
   [176] = {.lex_state = 0},
-  [177] = {.lex_state = 132},
-  [178] = {.lex_state = 132},
+  [177] = {.lex_state = 133},
+  [178] = {.lex_state = 133},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {

@@ -6,10 +6,6 @@ pub mod decoded;
 pub mod lower;
 pub mod marks;
 pub mod registers;
+pub mod source;
 pub mod table;
 pub mod waitcnt;
-
-pub mod source {
-    mod kind;
-    pub use kind::Kind;
-}

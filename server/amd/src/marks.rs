@@ -12,6 +12,14 @@ pub enum Fact {
     IndirectJump,
     /// The instruction calls a label.
     Call,
+    /// Padding up to a multiple of this many bytes stands here.
+    Alignment,
+    /// This many bytes that are never run stand here.
+    Data,
+    /// The function in the mark's name is a kernel. It may stand anywhere.
+    KernelDescriptor,
+    /// A workgroup of the kernel in the mark's name has at most this many lanes. It may stand anywhere.
+    WorkgroupSize,
 }
 
 impl Fact {

@@ -1,0 +1,238 @@
+//! What is carried from line to line, and the pass that reads one line of the checked file.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use gpuasm_analysis::{Frame, MarkKind, Origin, Program, Rule};
+use gpuasm_isa::rules::INVALID_SYNTAX;
+use gpuasm_isa::{Reader, Reading, Settings};
+use gpuasm_syntax::{LineParser, Source};
+
+use super::Kind;
+use super::dialect::Dialect;
+use super::directives::Sections;
+use super::expansion::Budget;
+use super::input::{Form, Input, Line};
+use super::listings::Shader;
+use super::macros::Macros;
+use super::symbols::Symbols;
+use super::table::Table;
+use super::target;
+use super::wave::Wave;
+use crate::chip::Chip;
+use crate::lower::VgprBanks;
+
+/// One line of the checked file gets at most this many errors, however much it expands to.
+const MAX_ERRORS: usize = 10;
+
+thread_local! {
+    pub static PARSER: RefCell<LineParser<Kind>> = RefCell::new(LineParser::new(tree_sitter_amdgpu::LANGUAGE));
+}
+
+pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
+    let dialect = Dialect::of(source, settings);
+    let chip = chip.with(target::declared_modes(source));
+    let mut wave = Wave::of(source, chip);
+    let mentions = |word: &str| memchr::memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
+    let state = State {
+        dialect,
+        symbols: Symbols::new(wave.restart(chip)),
+        wave,
+        banks: VgprBanks::default(),
+        counts_registers: dialect == Dialect::Source && (mentions(".amdgcn.next_free_") || mentions(".include")),
+        macros: Macros::default(),
+        entries: Table::default(),
+        sections: Sections::default(),
+        shader: Shader::default(),
+        budget: Budget::default(),
+        position: Position::Start,
+        open_conditionals: 0,
+        unit: 0,
+        after_metadata: false,
+        incomplete: false,
+        ended: false,
+    };
+    Reading::new(AmdReader { settings: Arc::new(settings.clone()), state })
+}
+
+#[derive(Clone, PartialEq)]
+pub struct State {
+    pub dialect: Dialect,
+    pub symbols: Symbols,
+    pub wave: Wave,
+    pub banks: VgprBanks,
+    /// Whether anything might read `.amdgcn.next_free_vgpr`. Counting makes more edits reach the end of the file.
+    pub counts_registers: bool,
+    pub macros: Macros,
+    /// The labels that directives have announced.
+    pub entries: Table<Entry>,
+    pub sections: Sections,
+    pub shader: Shader,
+    pub budget: Budget,
+    pub position: Position,
+    pub open_conditionals: u32,
+    /// Counts the assembler outputs that were pasted together.
+    pub unit: u32,
+    pub after_metadata: bool,
+    /// Some text could not be read, and an error says so. Whatever is undefined from here on may be defined there.
+    pub incomplete: bool,
+    pub ended: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Entry {
+    Function,
+    Global,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    /// No code or label has been read.
+    Start,
+    /// What comes next may be executed.
+    Reachable,
+    /// After a jump or the end of a program.
+    Unreachable,
+    /// There, and then after a label.
+    Labelled,
+}
+
+#[derive(Clone)]
+struct AmdReader {
+    settings: Arc<Settings>,
+    state: State,
+}
+
+/// A session's settings never change.
+impl PartialEq for AmdReader {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl Reader for AmdReader {
+    fn read(&mut self, source: &Source, line: u32, out: &mut Program) -> u32 {
+        PARSER.with_borrow_mut(|parser| {
+            let Self { settings, state } = self;
+            let mut pass =
+                Pass { state, settings, parser, out, nesting: Nesting::default(), address: None, errors: Vec::new() };
+            match pass.state.dialect {
+                Dialect::Source => pass.source_line(source, line),
+                Dialect::Objdump => pass.objdump_line(source, line),
+                Dialect::Aco => pass.aco_line(source, line),
+            }
+        })
+    }
+
+    fn finish(&self, source: &Source, out: &mut Program) {
+        if self.state.open_conditionals > 0 && !self.state.ended {
+            let end = Origin::new(source.line_count() - 1, 0..0);
+            out.problem(end, &INVALID_SYNTAX, "the file ends inside an `.if`; add `.endif`");
+        }
+    }
+
+    fn last_remembered_line(&self) -> Option<u32> {
+        self.state.macros.last_line
+    }
+}
+
+pub struct Pass<'a> {
+    pub state: &'a mut State,
+    pub settings: &'a Settings,
+    pub parser: &'a mut LineParser<Kind>,
+    pub out: &'a mut Program,
+    pub nesting: Nesting,
+    /// That of the statement, in a listing.
+    pub address: Option<u32>,
+    errors: Vec<String>,
+}
+
+/// The expansion that is being read.
+#[derive(Clone, Default)]
+pub struct Nesting {
+    /// The outermost macro call or include.
+    pub call: Option<Origin>,
+    pub frame: Option<Arc<Frame>>,
+    /// Macro calls, repetitions and includes.
+    pub depth: u32,
+}
+
+/// Why the rest of an expansion is not read.
+pub enum Leave {
+    /// `.exitm`.
+    Body,
+    /// `.end`, or a limit.
+    Everything,
+}
+
+pub type Outcome = Result<(), Leave>;
+
+impl Pass<'_> {
+    /// Reads a statement with all that it encloses, and returns the line after it.
+    pub fn source_line(&mut self, source: &Source, number: u32) -> u32 {
+        if number == 0 {
+            self.define_settings();
+        }
+        self.state.budget.refill();
+        let (mut input, mut buffer) = (Input::File { source, next: number }, String::new());
+        let open_conditionals = self.state.open_conditionals;
+        if let Some(line) = input.next(&mut buffer)
+            && self.statement(line, &mut input).is_err()
+        {
+            self.state.open_conditionals = open_conditionals;
+        }
+        self.resume_at(source, &input)
+    }
+
+    pub fn resume_at(&self, source: &Source, input: &Input) -> u32 {
+        match *input {
+            Input::File { next, .. } if !self.state.ended => next,
+            _ => source.line_count(),
+        }
+    }
+
+    #[inline]
+    pub fn origin(&mut self, line: Line) -> Origin {
+        let written = Origin::new(line.number, line.columns());
+        if self.nesting.depth == 0 && line.form != Form::Composed {
+            return written;
+        }
+        self.out.expanded(self.nesting.call.unwrap_or(written), self.nesting.frame.clone(), line.number, line.text)
+    }
+
+    /// `name` is a slice of the line's text.
+    pub fn mark(&mut self, line: Line, kind: MarkKind, name: &str) {
+        let origin = self.origin(line.narrowed(name));
+        self.out.mark(origin, kind, name);
+    }
+
+    pub fn report(&mut self, line: Line, rule: &'static Rule, message: impl Into<String>) {
+        let message = message.into();
+        if self.is_news(&message) {
+            let origin = self.origin(line);
+            self.out.problem(origin, rule, message);
+        }
+    }
+
+    pub fn invalid(&mut self, line: Line, message: impl Into<String>) {
+        self.report(line, &INVALID_SYNTAX, message);
+    }
+
+    /// Whether this line of the checked file should get this error too.
+    pub fn is_news(&mut self, message: &str) -> bool {
+        let is_news = self.errors.len() < MAX_ERRORS && !self.errors.iter().any(|known| known == message);
+        if is_news {
+            self.errors.push(message.to_owned());
+        }
+        is_news
+    }
+
+    /// Starts code that shares no labels or addresses with what came before.
+    pub fn new_scope(&mut self, line: Line) {
+        let origin = self.origin(line);
+        self.out.mark(origin, MarkKind::Scope, "");
+        self.state.unit += 1;
+        self.state.position = Position::Start;
+        self.state.symbols.chip = self.state.wave.restart(self.state.symbols.chip);
+    }
+}

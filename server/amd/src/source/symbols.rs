@@ -1,0 +1,153 @@
+//! What each name stands for.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+use super::expression::{Expression, Node, apply};
+use super::table::Table;
+use crate::chip::Chip;
+
+/// How many operators and names a value defined through later symbols may take to work out.
+const MAX_STEPS: u32 = 2000;
+/// Instructions raise these to one more than the highest register that they name.
+const NEXT_FREE: [&str; 2] = [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"];
+
+#[derive(Clone, Hash)]
+enum Symbol {
+    /// A use that came before the first definition takes the `first` value.
+    Constant { value: i64, first: i64 },
+    /// It is defined through symbols that had no value then.
+    Deferred(Arc<Expression>),
+    /// In this one of several assembler outputs that were pasted together.
+    Label { unit: u32 },
+    /// It has no value, and that has been reported.
+    Reported,
+}
+
+/// Why an expression has no value.
+#[derive(Clone, PartialEq)]
+pub enum Lack {
+    Undefined(CompactString),
+    Address,
+    Invalid,
+    Reported,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Symbols {
+    table: Table<Symbol>,
+    pub chip: Chip,
+    /// The values of `NEXT_FREE`.
+    next_free: [i64; 2],
+}
+
+impl Symbols {
+    pub fn new(chip: Chip) -> Self {
+        Self { table: Table::default(), chip, next_free: [0; 2] }
+    }
+
+    #[inline]
+    pub fn fold(&self, node: Node) -> Expression {
+        Expression::fold(node, &|name| self.value_of(name))
+    }
+
+    #[inline]
+    pub fn value_of(&self, name: &str) -> Option<i64> {
+        match self.table.get(name) {
+            Some(Symbol::Constant { value, .. }) => Some(*value),
+            Some(Symbol::Deferred(expression)) => self.resolve(expression).ok(),
+            Some(_) => None,
+            None => self.predefined(name),
+        }
+    }
+
+    #[inline]
+    pub fn resolve(&self, expression: &Expression) -> Result<i64, Lack> {
+        self.resolve_within(expression, &mut { MAX_STEPS })
+    }
+
+    fn resolve_within(&self, expression: &Expression, steps: &mut u32) -> Result<i64, Lack> {
+        *steps = steps.checked_sub(1).ok_or(Lack::Invalid)?;
+        match expression {
+            Expression::Value(value) => Ok(*value),
+            Expression::Invalid => Err(Lack::Invalid),
+            Expression::Apply(operator, operands) => {
+                let values: Result<Vec<i64>, Lack> = operands.iter().map(|it| self.resolve_within(it, steps)).collect();
+                apply(operator, &values?).ok_or(Lack::Invalid)
+            }
+            Expression::Symbol(name) => match self.table.get(name) {
+                Some(Symbol::Constant { first, .. }) => Ok(*first),
+                Some(Symbol::Deferred(expression)) => self.resolve_within(expression, steps),
+                Some(Symbol::Label { .. }) => Err(Lack::Address),
+                Some(Symbol::Reported) => Err(Lack::Reported),
+                None if name == "." => Err(Lack::Address),
+                None => Err(Lack::Undefined(name.clone())),
+            },
+        }
+    }
+
+    fn predefined(&self, name: &str) -> Option<i64> {
+        // A chip's name is its generation in decimal, then two hexadecimal digits.
+        let digit = |from_end| self.chip.name().chars().nth_back(from_end)?.to_digit(16).map(i64::from);
+        match name.strip_prefix('.')? {
+            "amdgcn.gfx_generation_number" | "option.machine_version_major" => Some(self.chip.generation().into()),
+            "amdgcn.gfx_generation_minor" | "option.machine_version_minor" => digit(1),
+            "amdgcn.gfx_generation_stepping" | "option.machine_version_stepping" => digit(0),
+            _ => NEXT_FREE.iter().position(|known| *known == name).map(|file| self.next_free[file]),
+        }
+    }
+
+    /// For `.ifdef`. The `.option` symbols have values for old sources, but under the HSA triple they are not defined.
+    pub fn is_defined(&self, name: &str) -> bool {
+        match self.table.get(name) {
+            Some(Symbol::Deferred(expression)) => !matches!(self.resolve(expression), Err(Lack::Undefined(_))),
+            Some(symbol) => !matches!(symbol, Symbol::Reported),
+            None => name.starts_with(".amdgcn.") && self.predefined(name).is_some(),
+        }
+    }
+
+    /// Returns whether the name is new.
+    pub fn assign(&mut self, name: &str, expression: Expression) -> bool {
+        if let Some(file) = NEXT_FREE.iter().position(|known| *known == name) {
+            self.next_free[file] = expression.value().unwrap_or(0);
+            return false;
+        }
+        let old = self.table.get(name);
+        let symbol = match (expression, old) {
+            (Expression::Value(value), Some(&Symbol::Constant { first, .. })) => Symbol::Constant { value, first },
+            (Expression::Value(value), _) => Symbol::Constant { value, first: value },
+            // The old value is about to be lost, so keep only why it is missing.
+            (expression, Some(_)) if expression.mentions(name) => match self.resolve(&expression) {
+                Err(Lack::Undefined(cause)) => {
+                    Symbol::Deferred(Expression::Apply("".into(), [Expression::Symbol(cause)].into()).into())
+                }
+                Err(Lack::Reported) => Symbol::Reported,
+                _ => Symbol::Deferred(Expression::Symbol(".".into()).into()),
+            },
+            (expression, _) => Symbol::Deferred(expression.into()),
+        };
+        let is_new = old.is_none();
+        self.table.insert(name, symbol);
+        is_new
+    }
+
+    #[inline]
+    pub fn use_registers(&mut self, counts: [u16; 2]) {
+        self.next_free = [0, 1].map(|file| self.next_free[file].max(counts[file].into()));
+    }
+
+    /// Returns false if the name is taken.
+    pub fn define_label(&mut self, name: &str, unit: u32) -> bool {
+        let is_free = match self.table.get(name) {
+            Some(Symbol::Label { unit: other }) => *other != unit,
+            _ => true,
+        };
+        self.table.insert(name, Symbol::Label { unit });
+        is_free
+    }
+
+    pub fn set_reported(&mut self, name: &str) {
+        self.table.insert(name, Symbol::Reported);
+    }
+}
