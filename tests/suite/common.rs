@@ -31,7 +31,7 @@ pub fn open(text: &str, target: &str) -> Document {
 /// Every finding, advice included.
 pub fn findings(document: &Document) -> Vec<Finding> {
     let analysis = document.analysis().unwrap_or_else(|unusable| panic!("{unusable}:\n{}", document.source().text()));
-    [analysis.findings(), &analysis.idle_waits(0..u32::MAX)].concat()
+    [analysis.findings(), &gpuasm_ide::advice(analysis)].concat()
 }
 
 pub fn alarms(document: &Document) -> Vec<Finding> {

@@ -16,6 +16,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 /// The listing of an ELF file. The file is data for the disassembler; nothing in it is run.
 pub fn disassemble(bytes: &[u8]) -> anyhow::Result<Saved> {
+    ensure!(is_binary(bytes), "it is not an ELF file");
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(bytes)?;
     let path = file.into_temp_path();

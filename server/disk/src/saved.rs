@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use gpuasm_syntax::{Edit, MAX_SOURCE_BYTES, Source};
 
 /// Decoding can triple the size.
-const MAX_FILE_BYTES: u64 = MAX_SOURCE_BYTES as u64 / 4;
+pub const MAX_FILE_BYTES: u64 = MAX_SOURCE_BYTES as u64 / 4;
 
 pub fn read_bytes(reader: impl Read, size_hint: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
@@ -19,6 +20,11 @@ pub fn read_bytes(reader: impl Read, size_hint: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size_hint as usize + 1);
     reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The text of a stream, decoded as `Saved` decodes a whole file.
+pub fn decoding(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(bytes)
 }
 
 /// UTF-8, or UTF-16 with a byte order mark. Invalid bytes, such as a Latin-1 comment's, read as U+FFFD.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use gpuasm_ide::rewrite::Mode;
 
 use crate::VENDORS;
 
@@ -22,6 +23,8 @@ pub enum Command {
     Fix(FixArgs),
     /// Show a rule's page, or list the rules
     Explain { code: Option<String> },
+    /// Print the listing of a code object or cubin
+    Disassemble { path: PathBuf },
     /// Print the JSON schema of gpuasm.toml
     Schema,
     /// Print a shell's completion script
@@ -74,6 +77,22 @@ pub struct FixArgs {
     /// Print the changes as a unified diff, and write nothing
     #[arg(long)]
     pub diff: bool,
+    /// Also weaken or remove synchronisation that is not needed
+    #[arg(long, group = "mode")]
+    tighten: bool,
+    /// Recompute all register synchronisation, keeping what may order memory
+    #[arg(long, group = "mode")]
+    resync: bool,
+    /// Wait for everything after every instruction, to find out whether a bug is one of synchronisation
+    #[arg(long, group = "mode")]
+    serial: bool,
+}
+
+impl FixArgs {
+    pub fn mode(&self) -> Mode {
+        let modes = [(self.tighten, Mode::Tighten), (self.resync, Mode::Resync), (self.serial, Mode::Serial)];
+        modes.into_iter().find(|(is_set, _)| *is_set).map_or(Mode::Fix, |(_, mode)| mode)
+    }
 }
 
 fn target(name: &str) -> Result<String, String> {

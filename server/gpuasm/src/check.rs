@@ -1,13 +1,21 @@
 //! `gpuasm check`.
 
+use std::io::{Cursor, Read};
+
+use anyhow::Context;
 use gpuasm_analysis::Severity;
-use gpuasm_disk::{disassemble, is_binary};
-use gpuasm_ide::{Document, Unusable};
+use gpuasm_disk::{Saved, disassemble, is_binary, read_bytes};
+use gpuasm_ide::{Document, Unusable, advice};
+use rayon::prelude::*;
 
 use crate::args::CheckArgs;
 use crate::inputs::{Input, Inputs};
 use crate::output::{self, FileReport};
+use crate::parts::{Part, Parts};
 use crate::{Outcome, VENDORS};
+
+/// A longer file is read as a stream, part by part.
+const WHOLE_FILE_BYTES: u64 = 16 << 20;
 
 pub fn run(args: &CheckArgs) -> anyhow::Result<Outcome> {
     let inputs = Inputs::find(&args.input)?;
@@ -25,15 +33,39 @@ pub fn verdict(reports: &[FileReport]) -> Outcome {
     if errors { Outcome::Errors } else { Outcome::Clean }
 }
 
-fn check(inputs: &Inputs, input: &Input, _args: &CheckArgs) -> anyhow::Result<Option<FileReport>> {
-    let mut saved = input.read()?;
-    if is_binary(&saved.0) {
-        saved = disassemble(&saved.0)?;
-    }
-    let document = Document::new(VENDORS, saved.into_source(), inputs.options(input)?, false);
-    match document.analysis() {
-        Ok(analysis) => Ok(Some(FileReport::new(input.name(), analysis, analysis.idle_waits(0..u32::MAX)))),
+fn check(inputs: &Inputs, input: &Input, args: &CheckArgs) -> anyhow::Result<Option<FileReport>> {
+    let options = inputs.options(input)?;
+    let check_text = |source, options| {
+        let document = Document::new(VENDORS, source, options, false);
+        let analysis = document.analysis().map_err(Unusable::clone)?;
+        let advice = if args.hints { advice(analysis) } else { analysis.idle_waits(0..u32::MAX) };
+        Ok(FileReport::new(input.name(), analysis, advice))
+    };
+
+    let (mut reader, size) = input.open()?;
+    let head =
+        read_bytes(reader.by_ref().take(WHOLE_FILE_BYTES), size.min(WHOLE_FILE_BYTES)).context("cannot read it")?;
+    let report = if is_binary(&head) {
+        check_text(disassemble(&read_bytes(head.chain(reader), size)?)?.into_source(), options)
+    } else if (head.len() as u64) < WHOLE_FILE_BYTES {
+        check_text(Saved(head).into_source(), options)
+    } else {
+        let check_part = |part: Part| {
+            let mut options = options.clone();
+            options.settings.line_offset = part.line_offset;
+            (part.line_offset, check_text(part.source, options))
+        };
+        let parts = Parts::new(Cursor::new(head).chain(reader)).par_bridge().map(|part| part.map(check_part));
+        let mut reports = parts.collect::<Result<Vec<_>, _>>().context("cannot read it")?;
+        reports.sort_by_key(|(line_offset, _)| *line_offset);
+        reports.into_iter().map(|(_, report)| report).reduce(join).unwrap_or(Err(Unusable::NotGpuAssembly))
+    };
+    match report {
         Err(Unusable::NotGpuAssembly) if !input.is_named => Ok(None),
-        Err(unusable) => Err(unusable.clone().into()),
+        report => Ok(Some(report?)),
     }
+}
+
+fn join(first: Result<FileReport, Unusable>, next: Result<FileReport, Unusable>) -> Result<FileReport, Unusable> {
+    Ok(first?.followed_by(next?))
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Context, ensure};
 use gpuasm_disk::{is_binary, write_atomically};
-use gpuasm_ide::rewrite::{Mode, rewrite};
+use gpuasm_ide::rewrite::rewrite;
 use gpuasm_ide::{Document, Unusable};
 use similar::TextDiff;
 
@@ -49,7 +49,7 @@ fn fix(inputs: &Inputs, input: &Input, args: &FixArgs) -> anyhow::Result<Option<
     if !input.is_named && matches!(document.analysis(), Err(Unusable::NotGpuAssembly)) {
         return Ok(None);
     }
-    let edits = rewrite(&mut document, Mode::Fix, 0..u32::MAX).map_err(anyhow::Error::msg)?;
+    let edits = rewrite(&mut document, args.mode(), 0..u32::MAX).map_err(anyhow::Error::msg)?;
     let remaining = FileReport::new(input.name(), document.analysis().map_err(Clone::clone)?, Vec::new());
 
     let mut printed = Vec::new();

@@ -6,11 +6,14 @@ mod explain;
 mod fix;
 mod inputs;
 mod output;
+mod parts;
 
 use std::io::Write;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser};
+use gpuasm_disk::{Saved, disassemble};
 use gpuasm_ide::Vendors;
 use gpuasm_ide::config::Config;
 
@@ -39,6 +42,10 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(args) => return check::run(&args),
         Command::Fix(args) => return fix::run(&args),
         Command::Explain { code } => explain::run(code.as_deref())?,
+        Command::Disassemble { path } => {
+            let listing = Saved::read(&path).map_err(Into::into).and_then(|file| disassemble(&file.0));
+            output::stdout().write_all(&listing.with_context(|| path.display().to_string())?.0)?;
+        }
         Command::Schema => writeln!(output::stdout(), "{}", serde_json::to_string_pretty(&Config::schema())?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,5 +1,6 @@
 //! Documents, settings and features, in plain offsets. It names no vendor and knows nothing of LSP or the disk.
 
+mod advice;
 mod allow;
 mod annotations;
 pub mod config;
@@ -10,6 +11,7 @@ pub mod rules;
 mod target;
 mod vendors;
 
+pub use advice::advice;
 pub use allow::allow_edit;
 pub use document::{Analysis, Document};
 pub use options::Options;

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{Conflict, Counters, Cover, Hold, InFlight, Model, Note, Pending};
 use crate::dataflow::Analysis;
-use crate::{Access, Chip, Flags, Instr, InstrId, Program, RegSet, Wait};
+use crate::{Access, Chip, Event, Flags, Instr, InstrId, Program, RegSet, Wait};
 
+#[derive(Clone)]
 pub struct Engine<'a> {
-    program: &'a Program,
+    pub(super) program: &'a Program,
     model: &'a dyn Model,
     chip: Chip,
     counters: &'a Counters,
@@ -100,31 +103,25 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Ages what is in flight by the operations that `instr` starts, dropping what must have finished.
-    fn age(&self, instr: &Instr, pending: &mut Vec<Pending>) {
-        let queues = &self.counters.queues;
-        if instr.flags.contains(Flags::UNKNOWN) {
-            let in_order =
-                |pending: &&mut Pending| queues[usize::from(pending.queue)].follows >> pending.queue & 1 == 1;
-            pending.iter_mut().filter(in_order).for_each(|pending| pending.cover.age_in_doubt(self.capacities));
-        }
-        // Two events of one instruction that follow the same operation on the same counter count once.
-        let mut events = smallvec::SmallVec::<[(u64, Cover); 4]>::new();
-        events.extend(
-            (self.program.events(instr))
-                .map(|event| (queues[usize::from(event.queue)].follows, Cover::ones(event.counters))),
-        );
+    /// What the operations that `instr` starts do to an older one. The result is false if that must have finished.
+    #[inline]
+    fn ageing(&self, instr: &Instr) -> impl Fn(&mut Pending) -> bool + use<'a> {
+        let (queues, capacities) = (&self.counters.queues, self.capacities);
+        let is_unknown = instr.flags.contains(Flags::UNKNOWN);
+        let effect = |event: Event| (queues[usize::from(event.queue)].follows, Cover::ones(event.counters));
+        let events: SmallVec<[(u64, Cover); 4]> = self.program.events(instr).map(effect).collect();
         let followed = events.iter().fold(0, |all, (follows, _)| all | follows);
-        if followed == 0 {
-            return;
-        }
-        pending.retain_mut(|pending| {
+        move |pending| {
+            if is_unknown && queues[usize::from(pending.queue)].follows >> pending.queue & 1 == 1 {
+                pending.cover.age_in_doubt(capacities);
+            }
             followed >> pending.queue & 1 == 0 || {
+                // Two events of one instruction that follow it on the same counter count once.
                 let following = events.iter().filter(|(follows, _)| follows >> pending.queue & 1 == 1);
                 let younger = following.fold(Cover::default(), |all, (_, ones)| all.max(*ones));
-                pending.cover.age(younger, self.capacities)
+                pending.cover.age(younger, capacities)
             }
-        });
+        }
     }
 
     fn start(&mut self, at: InstrId, instr: &Instr, state: &mut InFlight) {
@@ -159,30 +156,19 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Carries one operation over an instruction whose waits have been applied.
-    pub fn carry(&mut self, at: InstrId, pending: Pending) -> Carried {
+    /// Whether `at` touches the registers of this operation too early.
+    pub(super) fn needs(&mut self, at: InstrId, pending: &Pending) -> bool {
         let instr = &self.program[at];
         self.select(instr.chip);
-        if self.program.accesses(instr).iter().any(|access| self.clashes(instr, access, &pending)) {
-            return Carried::Needed;
-        }
-        if instr.flags.contains(Flags::DRAINS) {
-            return Carried::Finished;
-        }
-        if self.program.syncs(instr).is_empty() {
-            return Carried::InFlight(pending);
-        }
-        let mut one = vec![pending];
-        self.age(instr, &mut one);
-        one.pop().map_or(Carried::Finished, Carried::InFlight)
+        self.program.accesses(instr).iter().any(|access| self.clashes(instr, access, pending))
     }
-}
 
-pub enum Carried {
-    /// The instruction conflicts with it.
-    Needed,
-    Finished,
-    InFlight(Pending),
+    /// Carries one operation over all of an instruction but its waits. Returns whether it is still in flight.
+    pub(super) fn carry(&mut self, at: InstrId, pending: &mut Pending) -> bool {
+        let instr = &self.program[at];
+        self.select(instr.chip);
+        !instr.flags.contains(Flags::DRAINS) && (instr.syncs == 0 || self.ageing(instr)(pending))
+    }
 }
 
 impl Analysis for Engine<'_> {
@@ -219,8 +205,10 @@ impl Analysis for Engine<'_> {
                 if instr.flags.contains(Flags::DRAINS) {
                     state.0.clear();
                 }
-                self.age(instr, &mut state.0);
-                self.start(at, instr, state);
+                if instr.flags.contains(Flags::UNKNOWN) || program.events(instr).next().is_some() {
+                    state.0.retain_mut(self.ageing(instr));
+                    self.start(at, instr, state);
+                }
             }
         }
         reusable

@@ -8,9 +8,11 @@
 //! - **Precision:** branch conditions are not solved. A vendor can excuse a conflict that no real path has.
 
 mod engine;
+mod slack;
 mod state;
 
-pub use engine::{Carried, Engine};
+pub use engine::Engine;
+pub use slack::{Keep, Slack, Weakening};
 pub use state::{Cover, Hold, InFlight, Pending};
 
 use crate::dataflow::{self, Renumber};

@@ -120,6 +120,11 @@ impl Pending {
         }
     }
 
+    /// Whether `other` holds the same registers, and every wait that covers it covers this too.
+    pub(super) fn is_safer_than(&self, other: &Self) -> bool {
+        self.same_slot(other) && self.cover.min(other.cover) == other.cover
+    }
+
     #[inline]
     fn same_slot(&self, other: &Self) -> bool {
         (self.regs == other.regs) & (self.queue == other.queue) & (self.hold == other.hold)
@@ -154,6 +159,26 @@ impl InFlight {
         self.0.len() < before
     }
 
+    /// Adds operations from another path. Returns whether anything changed.
+    pub(super) fn absorb(&mut self, other: &[Pending]) -> bool {
+        let (mut changed, mut guess) = (false, 0);
+        for theirs in other {
+            let Some(index) = self.partner(theirs, guess) else {
+                self.0.push(*theirs);
+                changed = true;
+                continue;
+            };
+            let mine = &mut self.0[index];
+            let cover = mine.cover.min(theirs.cover);
+            if cover != mine.cover {
+                *mine = Pending { cover, ..*theirs };
+                changed = true;
+            }
+            guess = index + 1;
+        }
+        changed
+    }
+
     /// The entry that `other` merges into. Entries covered by different counters stay apart, because a wait on
     /// both counters covers both, though no one counter does.
     fn partner(&self, other: &Pending, guess: usize) -> Option<usize> {
@@ -178,22 +203,7 @@ impl State for InFlight {
             self.clone_from(other);
             return !other.is_empty();
         }
-        let (mut changed, mut guess) = (false, 0);
-        for theirs in other.iter() {
-            let Some(index) = self.partner(theirs, guess) else {
-                self.0.push(*theirs);
-                changed = true;
-                continue;
-            };
-            let mine = &mut self.0[index];
-            let cover = mine.cover.min(theirs.cover);
-            if cover != mine.cover {
-                *mine = Pending { cover, ..*theirs };
-                changed = true;
-            }
-            guess = index + 1;
-        }
-        changed
+        self.absorb(other)
     }
 
     fn size(&self) -> usize {

@@ -9,6 +9,7 @@
 //! - **Precision:** branch conditions are not solved. A vendor can excuse a shortfall that no real path has.
 
 mod engine;
+mod slack;
 
 pub use engine::{Armory, Engine};
 
@@ -59,7 +60,7 @@ pub struct Profile {
     /// How far it moves each clock for the hazards armed before it.
     pub ticks: Ticks,
     /// How many of those ticks are padding that could go: a nop's, or a stall above the least allowed.
-    /// They count on every clock that it moves.
+    /// They count on every clock that it moves, and in the `elapsed` of what it arms.
     pub spare: u8,
     pub arms: Vec<Armed>,
 }

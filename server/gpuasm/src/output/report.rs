@@ -2,6 +2,7 @@
 
 use gpuasm_analysis::Severity;
 use gpuasm_ide::Analysis;
+use gpuasm_ide::rules::UNCERTAIN_TARGET;
 use gpuasm_isa::Finding;
 use gpuasm_syntax::{Source, Span};
 use serde::{Serialize, Serializer};
@@ -92,6 +93,16 @@ impl FileReport {
             unanalysed: analysis.session().unanalysed(),
             diagnostics,
         }
+    }
+
+    /// Adds the report on the next part of the same file.
+    pub fn followed_by(mut self, next: Self) -> Self {
+        self.instructions += next.instructions;
+        self.unanalysed += next.unanalysed;
+        let said_once = self.diagnostics.iter().any(|it| it.code == UNCERTAIN_TARGET.code);
+        self.diagnostics
+            .extend(next.diagnostics.into_iter().filter(|it| !said_once || it.code != UNCERTAIN_TARGET.code));
+        self
     }
 }
 
