@@ -1,0 +1,52 @@
+// Builds the .vsix with a server inside: node package.mjs [--server PROGRAM] [--target PLATFORM] [--out FILE]
+
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+
+const here = import.meta.dirname;
+const repository = resolve(here, "../..");
+const dist = join(here, "dist");
+
+const { values } = parseArgs({
+  options: {
+    server: { type: "string" },
+    target: { type: "string", default: `${process.platform}-${process.arch}` },
+    out: { type: "string", default: join(here, "gpuasm.vsix") },
+  },
+});
+const program = values.target.startsWith("win32") ? "gpuasm.exe" : "gpuasm";
+
+rmSync(dist, { recursive: true, force: true });
+if (values.server) {
+  cpSync(values.server, join(dist, "bin", program));
+} else {
+  const install = ["install", "--locked", "--no-track", "--path", join(repository, "server/gpuasm"), "--root", dist];
+  execFileSync("cargo", install, { stdio: "inherit" });
+}
+for (const licence of readdirSync(repository).filter((name) => /^(LICEN[CS]E|NOTICE)/.test(name))) {
+  cpSync(join(repository, licence), join(dist, licence));
+}
+
+await build({
+  entryPoints: [join(here, "src/extension.ts")],
+  outfile: join(dist, "extension.js"),
+  bundle: true,
+  minify: true,
+  platform: "node",
+  target: "node20",
+  external: ["vscode"],
+});
+
+await createVSIX({
+  cwd: here,
+  packagePath: resolve(values.out),
+  target: values.target,
+  dependencies: false,
+  allowMissingRepository: true,
+  skipLicense: true,
+});
