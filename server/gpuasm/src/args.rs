@@ -48,6 +48,9 @@ pub struct InputArgs {
     /// The notation, where the text does not show it: maxas or turingas
     #[arg(long, value_parser = dialect)]
     pub dialect: Option<String>,
+    /// Pass over named files that are not GPU assembly, as in a folder (for commit hooks)
+    #[arg(long)]
+    pub skip_other: bool,
 }
 
 #[derive(clap::Args)]

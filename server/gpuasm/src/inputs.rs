@@ -57,7 +57,7 @@ impl<'a> Inputs<'a> {
         let mut files = Vec::new();
         for path in &args.paths {
             if !path.is_dir() {
-                files.push(Input { path: path.clone(), is_named: true });
+                files.push(Input { path: path.clone(), is_named: !args.skip_other });
                 continue;
             }
             for entry in ignore::WalkBuilder::new(path).require_git(false).sort_by_file_name(Ord::cmp).build() {
