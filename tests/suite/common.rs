@@ -43,3 +43,8 @@ pub fn rewritten(document: &Document, mode: Mode) -> Document {
     rewrite(&mut copy, mode, 0..u32::MAX).unwrap();
     copy
 }
+
+/// The seeds for a property test: `usual` of them, or as many as `SEEDS` says.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+}

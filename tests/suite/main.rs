@@ -1,5 +1,13 @@
 //! The tests that use the whole product. They are one program, so that it is linked once.
 
 mod cases;
+mod cli;
+mod command;
 mod common;
+mod generator;
+mod hostile;
+mod incremental;
+mod properties;
 mod rule_pages;
+mod saved_forms;
+mod simulator;

@@ -1,0 +1,133 @@
+//! A second opinion on both engines. It takes each instruction's facts from the vendor, but walks every path on
+//! its own with the whole history of that path: no joins, no fixed point, no memory and no recovery.
+
+use std::collections::BTreeSet;
+
+use gpuasm_analysis::distances::{Armed, Profile};
+use gpuasm_analysis::{Access, BlockId, Event, InstrId, Wait};
+use gpuasm_ide::Document;
+use gpuasm_isa::Check;
+
+/// A path takes this many backward branches at most.
+const BACKWARD_BRANCHES: usize = 4;
+
+#[derive(Clone)]
+struct Operation {
+    /// The position on the path of the instruction that started it.
+    time: usize,
+    event: Event,
+    held: Vec<Access>,
+    finished: bool,
+}
+
+#[derive(Clone, Default)]
+struct Path {
+    time: usize,
+    backward_branches: usize,
+    operations: Vec<Operation>,
+    armed: Vec<Armed>,
+    is_faulty: bool,
+}
+
+#[derive(Default, Debug)]
+pub struct Verdict {
+    /// The lines that are unsafe on some path.
+    pub unsafe_lines: BTreeSet<u32>,
+    /// Those that are the first on some path.
+    pub first_unsafe_lines: BTreeSet<u32>,
+}
+
+pub fn simulate(document: &Document) -> Verdict {
+    let check = document.analysis().unwrap().check();
+    let mut verdict = Verdict::default();
+    let mut paths: Vec<(BlockId, Path)> = vec![(0, Path::default())];
+    while let Some((block, mut path)) = paths.pop() {
+        for at in check.cfg[block].instrs.clone() {
+            if path.is_too_early(&check, at) | path.is_too_close(&check, at) {
+                verdict.unsafe_lines.insert(check.program[at].origin.line);
+                if !std::mem::replace(&mut path.is_faulty, true) {
+                    verdict.first_unsafe_lines.insert(check.program[at].origin.line);
+                }
+            }
+        }
+        for &next in &check.cfg[block].successors {
+            let backward_branches = path.backward_branches + usize::from(next <= block);
+            if backward_branches <= BACKWARD_BRANCHES {
+                paths.push((next, Path { backward_branches, ..path.clone() }));
+            }
+        }
+    }
+    verdict
+}
+
+impl Path {
+    fn is_too_early(&mut self, check: &Check, at: InstrId) -> bool {
+        let (instr, queues) = (&check.program[at], &check.machine.counters(check.chip).queues);
+        let (accesses, events) = (check.program.accesses(instr), check.program.events(instr).collect::<Vec<_>>());
+        check.program.waits(instr).for_each(|wait| self.wait(check, wait));
+
+        let clashes = |access: &Access, operation: &Operation, held: &Access| {
+            let mut holders = (0..events.len()).filter(|index| access.held_by >> index & 1 == 1);
+            let may_overwrite = holders.any(|index| {
+                let queue = queues[usize::from(events[index].queue)];
+                let allowed = if held.write { queue.overwrites_results } else { queue.overwrites_sources };
+                allowed >> operation.event.queue & 1 == 1
+            });
+            access.regs.overlaps(held.regs) && if access.write { !may_overwrite } else { held.write }
+        };
+        let mut unfinished = self.operations.iter().filter(|operation| !operation.finished);
+        let is_unsafe =
+            unfinished.any(|it| it.held.iter().any(|held| accesses.iter().any(|mine| clashes(mine, it, held))));
+
+        self.time += 1;
+        for (index, &event) in events.iter().enumerate() {
+            let held = accesses.iter().filter(|access| access.held_by >> index & 1 == 1).copied().collect();
+            self.operations.push(Operation { time: self.time, event, held, finished: false });
+        }
+        // A full counter holds back the next operation, as a wait would.
+        for (counter, facts) in (0..).zip(&check.machine.counters(check.chip).counters) {
+            if let Some(count) = facts.capacity.filter(|&count| self.operations.len() > count.into()) {
+                self.wait(check, Wait { counter, count });
+            }
+        }
+        is_unsafe
+    }
+
+    /// An operation has finished if the counter would otherwise be higher than the wait allows.
+    fn wait(&mut self, check: &Check, wait: Wait) {
+        let queues = &check.machine.counters(check.chip).queues;
+        for index in 0..self.operations.len() {
+            let own = &self.operations[index];
+            let held_up = self.operations[index..].iter().enumerate().filter(|(later, it)| {
+                *later == 0
+                    || it.time > own.time && queues[usize::from(it.event.queue)].follows >> own.event.queue & 1 == 1
+            });
+            let counted = held_up.filter(|(_, it)| it.event.counters >> wait.counter & 1 == 1);
+            let instructions: BTreeSet<usize> = counted.map(|(_, it)| it.time).collect();
+            self.operations[index].finished |= instructions.len() > wait.count.into();
+        }
+    }
+
+    fn is_too_close(&mut self, check: &Check, at: InstrId) -> bool {
+        let mut profile = Profile::default();
+        check.machine.profile(at, u64::MAX, &mut profile);
+        self.armed.retain(|armed| profile.cures >> armed.kind & 1 == 0);
+        let selects = |probe: &gpuasm_analysis::distances::Probe, armed: &Armed| {
+            probe.kinds >> armed.kind & 1 == 1 && probe.regs.overlaps(armed.regs)
+        };
+        let is_unsafe = profile.trips.iter().any(|trip| {
+            self.armed.iter().filter(|armed| selects(trip, armed)).any(|armed| {
+                let requirement = check.machine.requirement(armed, at, trip);
+                requirement.is_some_and(|it| armed.elapsed[usize::from(it.clock)] < it.distance)
+            })
+        });
+        self.armed.retain(|armed| !profile.disarms.iter().any(|probe| selects(probe, armed)));
+        for armed in &mut self.armed {
+            armed.elapsed =
+                std::array::from_fn(|clock| armed.elapsed[clock].saturating_add(profile.ticks[clock]).min(254));
+        }
+        self.armed.extend(profile.arms);
+        self.armed.retain(|armed| armed.elapsed.iter().zip(armed.reach).all(|(&time, reach)| time < reach));
+        is_unsafe
+    }
+}
