@@ -22,7 +22,7 @@ pub(crate) fn report(code: &Code, links: &Links, findings: &mut Vec<Finding>) {
     for mark in links.unresolved.iter().map(|&index| &code.program.marks[index]) {
         let message = match mark.kind {
             MarkKind::TargetAddress(address) => format!("no instruction has the address {address:#x}"),
-            MarkKind::TargetOffset(_) => "this branch leads outside the code".to_owned(),
+            MarkKind::TargetOffset(_) | MarkKind::Own(..) => "this branch leads to no instruction".to_owned(),
             _ => format!("the label {} is not defined", mark.name),
         };
         findings.push(code.finding_at(&UNKNOWN_LABEL, mark.origin, message));

@@ -53,7 +53,7 @@ impl Cover {
     }
 
     #[inline]
-    fn min(self, other: Self) -> Self {
+    pub fn min(self, other: Self) -> Self {
         self.zip(other, u8::min)
     }
 
@@ -105,7 +105,7 @@ pub struct Pending {
 }
 
 impl Pending {
-    pub(super) fn new(producer: InstrId, event: Event, access: Option<&Access>) -> Self {
+    pub fn new(producer: InstrId, event: Event, access: Option<&Access>) -> Self {
         let (regs, hold) = match access {
             Some(access) => (access.regs, if access.write { Hold::Result } else { Hold::Source }),
             None => (Regs::NONE, Hold::Nothing),
