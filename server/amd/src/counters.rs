@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use gpuasm_analysis::Wait;
 use gpuasm_analysis::counters::{self as engine, Counters};
 use strum::VariantArray;
 
@@ -26,6 +27,10 @@ pub enum Counter {
 }
 
 impl Counter {
+    pub fn of(wait: Wait) -> Self {
+        Self::from_repr(wait.counter).unwrap_or(Self::Load)
+    }
+
     pub fn name(self, family: Family) -> &'static str {
         match self {
             Self::Load if family < Family::Gfx1200 => "vmcnt",

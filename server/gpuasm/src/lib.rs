@@ -19,7 +19,7 @@ use gpuasm_ide::config::Config;
 
 use args::{Args, Command};
 
-pub static VENDORS: Vendors = Vendors(&[]);
+pub static VENDORS: Vendors = Vendors(&[&gpuasm_amd::Amdgpu]);
 
 /// How a command ended, worst last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

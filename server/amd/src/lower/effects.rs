@@ -61,6 +61,8 @@ impl Lowered {
             Op::S_NOP | Op::S_WAITCNT_DEPCTR => self.flags |= Flags::SYNC_ONLY,
             Op::S_WAIT_IDLE => self.flags |= Flags::DRAINS | Flags::FENCE,
             Op::S_ENDPGM | Op::S_ENDPGM_SAVED | Op::S_ENDPGM_ORDERED_PS_DONE | Op::S_CODE_END => self.flow = Flow::Stop,
+            // The trap that aborts. Compilers put unrelated code after it.
+            Op::S_TRAP if self.imm == Some(2) => self.flow = Flow::Stop,
             Op::S_BRANCH => self.flow = Flow::Jump,
             Op::S_SETPC_B64 | Op::S_RFE_B64 | Op::S_ADD_PC_I64 => {
                 (self.flow, self.flags) = (Flow::Stop, self.flags | Flags::FENCE);

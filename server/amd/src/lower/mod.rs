@@ -237,7 +237,7 @@ impl Lowered {
                 self.constant(child(), slot, form, evaluate, program)?;
             }
         }
-        self.imm = modified.imm.or(self.imm);
+        self.imm = if encoding.is_vmem() { modified.imm } else { modified.imm.or(self.imm) };
         self.add_implicit(form, first_access);
         if matches!(form.op(), Op::S_SETPC_B64 | Op::S_SWAPPC_B64 | Op::S_ADD_PC_I64) {
             program.mark(self.site.origin, Fact::IndirectJump.mark(0), "");

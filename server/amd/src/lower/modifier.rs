@@ -1,9 +1,10 @@
 //! The words that may follow an instruction's operands.
 
 use super::{Evaluate, Fault, Node, required};
+use crate::chip::{Chip, Family};
 use crate::decoded::Modifiers;
 use crate::source::Kind;
-use crate::table::Encoding;
+use crate::table::{Encoding, Form, Traits};
 
 /// What the modifiers of one instruction say.
 #[derive(Default)]
@@ -27,7 +28,7 @@ const MATRIX: &str = "cbsz: abid: blgp: neg: index_key: matrix_a_fmt: matrix_b_f
     matrix_a_scale_fmt: matrix_b_scale_fmt: matrix_a_reuse matrix_b_reuse";
 
 /// The modifiers of an encoding. Those that take a value end in a colon.
-pub fn names(encoding: Encoding) -> impl Iterator<Item = &'static str> {
+fn names(encoding: Encoding) -> impl Iterator<Item = &'static str> {
     let groups: &[&str] = match encoding {
         Encoding::Sopp | Encoding::Sop1 | Encoding::Sop2 | Encoding::Sopk | Encoding::Sopc => &[],
         Encoding::Smem => &["offset:", CACHE],
@@ -44,6 +45,23 @@ pub fn names(encoding: Encoding) -> impl Iterator<Item = &'static str> {
         Encoding::Flat | Encoding::Global | Encoding::Scratch => &[FLAT, CACHE],
     };
     groups.iter().flat_map(|group| group.split_ascii_whitespace())
+}
+
+/// The modifiers worth offering for a form: those of its encoding, less negations and other chips' cache controls.
+pub fn suggested(form: Form, chip: Chip) -> impl Iterator<Item = &'static str> {
+    let among = |group: &str, name: &str| group.split_ascii_whitespace().any(|known| known == name);
+    let cache = match chip.family() {
+        Family::Gfx942 | Family::Gfx950 => "sc0 sc1 nt",
+        Family::Gfx1200 | Family::Gfx1250 => "th: scope:",
+        family if family >= Family::Gfx1010 => "glc slc dlc",
+        _ => "glc slc",
+    };
+    let groups = [(DPP, Traits::DPP), (SDWA, Traits::SDWA), (MATRIX, Traits::MAI | Traits::WMMA | Traits::SWMMAC)];
+    names(form.shape().encoding).filter(move |name| {
+        !name.starts_with("no")
+            && (among(cache, name) || !among(CACHE, name))
+            && groups.iter().all(|&(group, traits)| !among(group, name) || form.shape().flags.intersects(traits))
+    })
 }
 
 impl Modified {

@@ -120,20 +120,26 @@ fn split_suffix(mnemonic: &str) -> (&str, Suffix) {
     (&mnemonic[..mnemonic.len() - len], suffix)
 }
 
+/// The forms that a mnemonic has on any chip, whatever its letter case and suffix.
+pub fn forms_of(mnemonic: &str) -> impl Iterator<Item = Form> + use<> {
+    Form::range(split_suffix(&mnemonic.to_ascii_lowercase()).0).map(Form)
+}
+
 /// The chips that have a mnemonic, as `Chip::bit`s.
 pub fn chips_with(mnemonic: &str) -> u64 {
-    let mnemonic = mnemonic.to_ascii_lowercase();
-    Form::range(split_suffix(&mnemonic).0).fold(0, |chips, form| chips | Form(form).shape().chips)
+    forms_of(mnemonic).fold(0, |chips, form| chips | form.shape().chips)
 }
 
 fn unknown(mnemonic: &str, chip: Chip) -> String {
-    let elsewhere = || Form::range(split_suffix(mnemonic).0).map(Form);
-    let renamed = |form: &Form| form.shape().chips & chip.bit() != 0 && elsewhere().any(|old| old.op() == form.op());
-    let mut others = Chip::all().filter(|other| chips_with(mnemonic) & other.bit() != 0);
-    match (others.next(), Form::all().find(renamed)) {
-        (None, _) => format!("unknown instruction `{mnemonic}`"),
-        (_, Some(form)) => format!("{} has no `{mnemonic}`; it calls it `{}`", chip.name(), form.mnemonic()),
-        (Some(other), None) => format!("{} has no `{mnemonic}`; {} does", chip.name(), other.name()),
+    let ops: Vec<Op> = forms_of(mnemonic).map(Form::op).collect();
+    let renamed = |form: &Form| form.shape().chips & chip.bit() != 0 && ops.contains(&form.op());
+    let chips = chips_with(mnemonic);
+    let Some(other) = Chip::all().find(|other| chips & other.bit() != 0) else {
+        return format!("unknown instruction `{mnemonic}`");
+    };
+    match Form::all().find(renamed) {
+        Some(form) => format!("{} has no `{mnemonic}`; it calls it `{}`", chip.name(), form.mnemonic()),
+        None => format!("{} has no `{mnemonic}`; {} does", chip.name(), other.name()),
     }
 }
 

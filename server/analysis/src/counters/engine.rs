@@ -164,7 +164,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Carries one operation over all of an instruction but its waits. Returns whether it is still in flight.
-    pub(super) fn carry(&mut self, at: InstrId, pending: &mut Pending) -> bool {
+    pub fn carry(&mut self, at: InstrId, pending: &mut Pending) -> bool {
         let instr = &self.program[at];
         self.select(instr.chip);
         !instr.flags.contains(Flags::DRAINS) && (instr.syncs == 0 || self.ageing(instr)(pending))

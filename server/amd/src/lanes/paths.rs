@@ -1,0 +1,216 @@
+//! Asks whether a conflict that the counter engine found has a path that can really be run.
+//!
+//! It follows the one operation from its producer, and with it one of the producer's lanes, trying both cases
+//! wherever that lane's EXEC bit is unknown. Where it runs out of steps, the conflict stands.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+
+use gpuasm_analysis::counters::{Conflict, Engine, Pending};
+use gpuasm_analysis::{Access, InstrId};
+use gpuasm_isa::Finding;
+use rustc_hash::FxHashMap;
+
+use super::masks::{Masks, Subject};
+use crate::chip::Family;
+use crate::counters::{Counter, Queue};
+use crate::machine::Amd;
+use crate::marks::Fact;
+use crate::registers::{self, EXEC};
+use crate::table::{Op, Traits};
+
+/// Steps that each search may take, and a reserve that all share.
+const OWN_STEPS: usize = 1_000;
+const SHARED_STEPS: usize = 2_000_000;
+/// One place keeps this many cases apart before they are merged.
+const MAX_CASES: usize = 12;
+/// How far back to look for a skipped wait, in blocks, and for a replayable access, in instructions.
+const REACH: usize = 64;
+
+#[derive(Default)]
+pub struct Paths {
+    answers: RefCell<FxHashMap<(InstrId, u8, InstrId, Goal), bool>>,
+    shared_steps_taken: Cell<usize>,
+    has_subroutines: OnceCell<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Goal {
+    /// Any path of the wave will do.
+    Wave,
+    /// A path that the wave can take while the producer's lanes are alive.
+    Feasible,
+    /// Such a path, with one of those lanes active at its end.
+    SameLane,
+}
+
+#[derive(Clone, Copy)]
+struct Case {
+    masks: Masks,
+    pending: Pending,
+    /// The `s_call` that the path has entered and not left.
+    call: Option<InstrId>,
+}
+
+pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> bool {
+    let (producer, Some(queue)) = (pending.producer, Queue::from_repr(pending.queue)) else { return true };
+    let ends_unwaited = matches!(queue, Queue::VectorTranslation | Queue::ScalarTranslation | Queue::BarrierResult);
+    let sees_other_lanes = amd.decoded(at).is_some_and(|it| it.is(Traits::MAI | Traits::WMMA | Traits::SWMMAC));
+    let goal = if !registers::is_vector(access.regs) || ends_unwaited {
+        Goal::Wave
+    } else if sees_other_lanes || !amd.reads(at, EXEC) {
+        Goal::Feasible
+    } else if amd.chip_at(at).family() >= Family::Gfx1100 && queue.counter(Family::Gfx1100) != Counter::Export {
+        // From gfx11 on, a returning load disturbs its register's inactive lanes too.
+        Goal::Feasible
+    } else {
+        Goal::SameLane
+    };
+    let has_subroutines = || amd.program.marks.iter().any(|mark| Fact::Call.of(mark).is_some());
+    if goal == Goal::Wave && !ends_unwaited && !amd.paths.has_subroutines.get_or_init(has_subroutines) {
+        return true;
+    }
+    let question = (producer, pending.queue, at, goal);
+    let known = amd.paths.answers.borrow().get(&question).copied();
+    let answer = known.unwrap_or_else(|| search(amd, producer, queue, at, goal));
+    amd.paths.answers.borrow_mut().insert(question, answer);
+    answer
+}
+
+fn search(amd: &Amd, producer: InstrId, queue: Queue, consumer: InstrId, goal: Goal) -> bool {
+    let program = amd.program;
+    let Some(event) = program.events(&program[producer]).find(|event| event.queue == queue as u8) else { return true };
+    let mut engine = Engine::new(program, amd, amd.chip);
+    let mut frontier = Frontier::default();
+    let start = Case { masks: Masks::new(Subject::OneLane), pending: Pending::new(producer, event, None), call: None };
+    frontier.leave(amd, producer, start, goal);
+    let mut steps = 0;
+    while let Some((first, mut case)) = frontier.next() {
+        let end = amd.block(first).end;
+        for at in first..end {
+            steps += 1;
+            if steps > OWN_STEPS
+                && amd.paths.shared_steps_taken.replace(amd.paths.shared_steps_taken.get() + 1) > SHARED_STEPS
+            {
+                return true;
+            }
+            if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
+                break;
+            }
+            if at == consumer && (goal != Goal::SameLane || case.masks.get(EXEC) == Some(true)) {
+                return true;
+            }
+            if !engine.carry(at, &mut case.pending) || finishes(amd, at, producer, queue) {
+                break;
+            }
+            if goal != Goal::Wave {
+                case.masks.step(amd, at);
+            }
+            if at + 1 == end || case.masks.get(EXEC).is_none() {
+                frontier.leave(amd, at, case, goal);
+                break;
+            }
+        }
+    }
+    false
+}
+
+/// Whether the hardware finishes an operation of `queue` at this instruction, with no wait.
+fn finishes(amd: &Amd, at: InstrId, producer: InstrId, queue: Queue) -> bool {
+    match queue {
+        Queue::BarrierResult => amd.op(at) == Some(Op::S_BARRIER_WAIT),
+        // Scalar and vector addresses are never in translation together.
+        Queue::ScalarTranslation => amd.starts(at, Queue::VectorTranslation),
+        // Nor is a load let overwrite a source in use, and translations are in order.
+        Queue::VectorTranslation if amd.starts(at, queue) => {
+            let earlier =
+                (if producer < at { producer } else { 0 }..at).rev().take(REACH).filter(|&it| amd.starts(it, queue));
+            let results = || amd.accesses(at).iter().filter(|access| access.write && registers::is_vector(access.regs));
+            earlier.chain([producer]).any(|earlier| results().any(|result| amd.reads(earlier, result.regs)))
+        }
+        Queue::VectorTranslation => amd.starts(at, Queue::ScalarTranslation),
+        _ => false,
+    }
+}
+
+#[derive(Default)]
+struct Frontier {
+    seen: FxHashMap<InstrId, Vec<Case>>,
+    /// Taken in text order, so that paths meet before they go on.
+    open: BTreeMap<InstrId, Vec<Case>>,
+}
+
+impl Frontier {
+    fn next(&mut self) -> Option<(InstrId, Case)> {
+        let mut first = self.open.first_entry()?;
+        let (at, case) = (*first.key(), first.get_mut().pop());
+        if first.get().is_empty() {
+            first.remove();
+        }
+        Some((at, case?))
+    }
+
+    /// Goes on to wherever the wave can be after `at`.
+    fn leave(&mut self, amd: &Amd, at: InstrId, case: Case, goal: Goal) {
+        let block = &amd.cfg[amd.cfg.block_of(at)];
+        if at + 1 < block.instrs.end {
+            return self.reach(at + 1, case);
+        }
+        let op = amd.op(at);
+        let taken = op.and_then(|op| case.masks.takes(op)).filter(|_| goal != Goal::Wave && block.successors.len() > 1);
+        for next in block.successors.iter().map(|&next| amd.cfg[next].instrs.start) {
+            let returns = op == Some(Op::S_SETPC_B64) && amd.op(next.wrapping_sub(1)) == Some(Op::S_CALL_B64);
+            match case.call {
+                _ if taken.is_some_and(|taken| taken == (next == at + 1)) => {}
+                _ if op == Some(Op::S_CALL_B64) => self.reach(next, Case { call: Some(at), ..case }),
+                Some(call) if returns && call + 1 != next => {}
+                _ => self.reach(next, Case { call: case.call.filter(|_| !returns), ..case }),
+            }
+        }
+    }
+
+    fn reach(&mut self, at: InstrId, mut case: Case) {
+        if case.masks.get(EXEC).is_none() {
+            for active in [false, true] {
+                case.masks.set(EXEC, Some(active));
+                self.reach(at, case);
+            }
+            return;
+        }
+        let seen = self.seen.entry(at).or_default();
+        let weakest = |old: &Case| old.pending.cover.min(case.pending.cover);
+        let alike = |old: &Case| old.call == case.call && old.masks.get(EXEC) == case.masks.get(EXEC);
+        if seen.iter().any(|old| alike(old) && old.masks.allows(&case.masks) && weakest(old) == old.pending.cover) {
+            return;
+        }
+        let is_full = seen.len() >= MAX_CASES;
+        match seen.iter_mut().find(|old| alike(old) && (is_full || old.masks == case.masks)) {
+            Some(old) => {
+                (old.masks, old.pending.cover) = (old.masks.merge(&case.masks), weakest(old));
+                case = *old;
+            }
+            None => seen.push(case),
+        }
+        self.open.entry(at).or_default().push(case);
+    }
+}
+
+/// Where the wait that seems to cover a conflict stands in a block that an empty EXEC skips, says so.
+pub fn name_skipped_wait(amd: &Amd, conflict: &Conflict, finding: &mut Finding) {
+    let (producer, at, Some(needed)) = (conflict.pending.producer, conflict.at, conflict.wait) else { return };
+    let blocks = (amd.cfg.block_of(producer)..amd.cfg.block_of(at)).rev().take(REACH);
+    let skipped = blocks.map(|block| &amd.cfg[block]).find_map(|block| {
+        let branch = block.instrs.end - 1;
+        let target = amd.cfg[*block.successors.last()?].instrs.start;
+        let is_skip = amd.op(branch) == Some(Op::S_CBRANCH_EXECZ) && target <= at;
+        let covers =
+            |&at: &InstrId| amd.program.waits(&amd.program[at]).any(|it| it.counter == needed.counter && it <= needed);
+        Some((branch, (branch + 1..target).take(if is_skip { OWN_STEPS } else { 0 }).find(covers)?))
+    });
+    if let Some((branch, wait)) = skipped {
+        let (wait_line, branch_line) = (amd.line_number(wait), amd.line_number(branch));
+        finding.message +=
+            &format!(" (the branch on line {branch_line} skips the wait on line {wait_line} when EXEC is empty)");
+        finding.related.push(amd.related(branch, "this branch skips the wait"));
+    }
+}

@@ -1,0 +1,127 @@
+//! Whether LDS writes and copies may be in flight at a barrier, or at a read.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use compact_str::CompactString;
+use gpuasm_analysis::counters::{InFlight, Pending};
+use gpuasm_analysis::{Flags, InstrId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::address::{self, Extent};
+use crate::counters::{Counter, Queue};
+use crate::machine::Amd;
+use crate::marks::Fact;
+use crate::registers::{LDS_COPIES, LDS_WRITES};
+use crate::table::Encoding;
+
+/// How many instructions after a barrier are searched for reads, and how many reads and writes are compared.
+const REACH: usize = 20_000;
+const MAX_ACCESSES: usize = 256;
+
+#[derive(Default)]
+pub struct Facts {
+    workgroup_sizes: OnceCell<FxHashMap<CompactString, i64>>,
+    /// By barrier, and whether a wait for LDS is needed for the next barrier to end the search.
+    reads_after: RefCell<FxHashMap<(InstrId, bool), Rc<[InstrId]>>>,
+    /// The instructions that fill LDS, by kernel.
+    writes: RefCell<FxHashMap<InstrId, Rc<[InstrId]>>>,
+}
+
+pub fn is_one_wave(amd: &Amd, at: InstrId) -> bool {
+    let sizes = amd.memory.lds.workgroup_sizes.get_or_init(|| {
+        amd.program
+            .marks
+            .iter()
+            .filter_map(|mark| Fact::WorkgroupSize.of(mark).map(|lanes| (mark.name.clone(), lanes)))
+            .collect()
+    });
+    let size = amd.kernel_name(amd.cfg.kernel_of(at)).and_then(|name| sizes.get(name));
+    size.is_some_and(|&lanes| lanes <= amd.chip_at(at).lanes().into())
+}
+
+pub fn is_barrier(amd: &Amd, at: InstrId) -> bool {
+    amd.reads(at, LDS_WRITES)
+}
+
+fn is_read(amd: &Amd, at: InstrId) -> bool {
+    amd.reads(at, LDS_COPIES) && !is_barrier(amd, at)
+}
+
+pub fn write_may_cross(amd: &Amd, barrier: InstrId) -> bool {
+    is_one_wave(amd, barrier) || reads_after(amd, barrier, true).is_empty()
+}
+
+pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
+    if !is_barrier(amd, at) {
+        return !is_meant_for(amd, at, copy, in_flight);
+    }
+    // One wave has nobody to publish to, and its reads are judged where they stand.
+    is_one_wave(amd, at) || !reads_after(amd, at, false).iter().any(|&read| is_meant_for(amd, read, copy, in_flight))
+}
+
+/// The LDS reads between a barrier and the next.
+fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Rc<[InstrId]> {
+    let search = || {
+        let (mut reads, mut seen, mut steps) = (Vec::new(), FxHashSet::default(), 0);
+        let mut open = vec![(barrier, !needs_wait)];
+        while let Some((after, mut waited)) = open.pop().filter(|_| steps < REACH && reads.len() < MAX_ACCESSES) {
+            let block = &amd.cfg[amd.cfg.block_of(after)];
+            let starts = block.successors.iter().map(|&next| amd.cfg[next].instrs.start);
+            let starts: Vec<InstrId> = if after + 1 < block.instrs.end { vec![after + 1] } else { starts.collect() };
+            let waited_before = waited;
+            for start in starts.into_iter().filter(|&start| seen.insert((start, waited_before))) {
+                let end = amd.block(start).end;
+                waited = waited_before;
+                let passes = (start..end).all(|at| {
+                    steps += 1;
+                    waited |= amd.waits_on(at, Counter::Ds) || amd.program[at].flags.contains(Flags::DRAINS);
+                    reads.extend(is_read(amd, at).then_some(at));
+                    // One read is enough to answer for a write.
+                    !(waited && is_barrier(amd, at) || needs_wait && !reads.is_empty())
+                });
+                open.extend(passes.then_some((end - 1, waited)));
+            }
+        }
+        reads.into_iter().take(MAX_ACCESSES).collect()
+    };
+    amd.memory.lds.reads_after.borrow_mut().entry((barrier, needs_wait)).or_insert_with(search).clone()
+}
+
+/// Double buffering reads one buffer while a copy fills the other, so a read is taken to be for a copy in flight only
+/// if their addresses say so, or if nothing else has been written that it could be for.
+fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
+    let (wanted, filled) = (address::of(amd, read), address::of(amd, copy.producer));
+    if let Some((wanted, filled)) = wanted.zip(filled) {
+        if filled.holds(wanted) || wanted.is_exact && filled.is_exact {
+            return filled.holds(wanted);
+        }
+    }
+    let around = amd.enclosing_loop(read);
+    let writes = writes(amd, read);
+    let earlier = &writes[..writes.partition_point(|&write| write < around.as_ref().map_or(read, |it| it.end))];
+    let nearest = || earlier.iter().rev().take(MAX_ACCESSES).copied();
+    let holds_wanted = |extent: Option<Extent>| wanted.zip(extent).is_some_and(|(wanted, it)| it.holds(wanted));
+    if filled.is_some() && nearest().any(|write| holds_wanted(address::of(amd, write))) {
+        return false;
+    }
+    let is_pending = |write| in_flight.iter().any(|it| it.producer == write && it.regs == LDS_COPIES);
+    // A copy to a moving address, in a loop that waits for it, has completed on earlier trips.
+    let counter = Queue::from_repr(copy.queue).map(|queue| queue.counter(amd.chip_at(read).family()));
+    let waits_for_it = |at| counter.is_some_and(|counter| amd.waits_on(at, counter));
+    let own_loop = around.filter(|around| around.contains(&copy.producer));
+    match own_loop.map(|around| around.take(REACH).any(waits_for_it)) {
+        Some(false) => true,
+        Some(true) if filled.is_none() => false,
+        _ => nearest().all(is_pending),
+    }
+}
+
+fn writes(amd: &Amd, at: InstrId) -> Rc<[InstrId]> {
+    let kernel = amd.cfg.kernel_of(at).instrs.clone();
+    let may_fill = |&at: &InstrId| {
+        amd.program[at].flags.contains(Flags::WRITES_MEMORY)
+            && (amd.writes(at, LDS_COPIES) || amd.decoded(at).is_some_and(|it| it.encoding() == Encoding::Ds))
+    };
+    amd.memory.lds.writes.borrow_mut().entry(kernel.start).or_insert_with(|| kernel.filter(may_fill).collect()).clone()
+}

@@ -1,0 +1,10 @@
+//! The rules that only AMD code has.
+
+gpuasm_analysis::rules! {
+    BARRIER_WAIT = "barrier-wait", Warning;
+    LDS_DMA_WAIT = "lds-dma-wait", Warning;
+    SCALAR_STORE_WAIT = "scalar-store-wait", Warning;
+    INCOMPLETE_FENCE = "incomplete-fence", Error;
+    CALL_BOUNDARY = "call-boundary", Warning;
+    ENDLESS_LOOP = "endless-loop", Warning;
+}
