@@ -37,9 +37,15 @@ end
 function M.detect(buf, needed)
   local lines = vim.api.nvim_buf_get_lines(buf, 0, known.linesSearched, false)
   for _, language in ipairs(known.languages) do
-    local pattern = [[\v\C]] .. table.concat(language.patterns, "|")
-    if vim.fn.match(lines, pattern, 0, needed) >= 0 then
-      return language.id
+    local matching = {}
+    -- Every text file pays for this. Vim's backtracking engine, given one pattern at a time, is by far the quickest.
+    for _, pattern in ipairs(language.patterns) do
+      for _, match in ipairs(vim.fn.matchstrlist(lines, [[\%#=1\v\C]] .. pattern)) do
+        matching[match.idx] = true
+      end
+      if vim.tbl_count(matching) >= needed then
+        return language.id
+      end
     end
   end
 end
