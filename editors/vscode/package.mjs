@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 import { createVSIX } from "@vscode/vsce";
@@ -21,6 +21,12 @@ const { values } = parseArgs({
 });
 const program = values.target.startsWith("win32") ? "gpuasm.exe" : "gpuasm";
 
+function copyLicences(from, to) {
+  for (const licence of readdirSync(from).filter((name) => /^(LICEN[CS]E|NOTICE)/i.test(name))) {
+    cpSync(join(from, licence), join(to, licence));
+  }
+}
+
 rmSync(dist, { recursive: true, force: true });
 if (values.server) {
   cpSync(values.server, join(dist, "bin", program));
@@ -28,11 +34,9 @@ if (values.server) {
   const install = ["install", "--locked", "--no-track", "--path", join(repository, "server/gpuasm"), "--root", dist];
   execFileSync("cargo", install, { stdio: "inherit" });
 }
-for (const licence of readdirSync(repository).filter((name) => /^(LICEN[CS]E|NOTICE)/.test(name))) {
-  cpSync(join(repository, licence), join(dist, licence));
-}
+copyLicences(repository, dist);
 
-await build({
+const { metafile } = await build({
   entryPoints: [join(here, "src/extension.ts")],
   outfile: join(dist, "extension.js"),
   bundle: true,
@@ -40,7 +44,14 @@ await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
+  metafile: true,
 });
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
+);
+for (const folder of new Set(bundled)) {
+  copyLicences(folder, join(dist, "licences", basename(folder)));
+}
 
 await createVSIX({
   cwd: here,
