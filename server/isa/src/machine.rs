@@ -61,6 +61,11 @@ pub trait Machine: counters::Model + distances::Model {
 
     // Presentation. What waits retire, what is raised and what is missing are shown for every vendor alike.
 
+    /// Whether the instruction's text, or a hint of the vendor's own, already says which counters it raises.
+    fn names_its_counters(&self, _at: InstrId) -> bool {
+        false
+    }
+
     /// Inlay hints of the vendor's own.
     fn hints(&self, _check: &Check, _instrs: Range<InstrId>, _hints: &mut Vec<Hint>) {}
 

@@ -157,7 +157,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether `at` touches the registers of this operation too early.
-    pub(super) fn needs(&mut self, at: InstrId, pending: &Pending) -> bool {
+    pub fn needs(&mut self, at: InstrId, pending: &Pending) -> bool {
         let instr = &self.program[at];
         self.select(instr.chip);
         self.program.accesses(instr).iter().any(|access| self.clashes(instr, access, pending))
