@@ -3,6 +3,7 @@
 //! A [`Program`] says what each instruction reads, writes, starts and waits for. Over its [`Cfg`], the
 //! [`counters`] engine finds uses of results that finish at an unknown time, and the [`distances`] engine finds
 //! uses that come too few slots after their producer. Both run on the memoising solver in [`dataflow`].
+//! Estimates come from [`loops`], [`liveness`] and the issue model in [`timing`], which run only when asked.
 
 mod cfg;
 pub mod counters;
@@ -10,10 +11,13 @@ pub mod dataflow;
 pub mod distances;
 mod instr;
 mod links;
+pub mod liveness;
+pub mod loops;
 mod marks;
 mod program;
 mod regs;
 mod rule;
+pub mod timing;
 
 pub use cfg::{Block, BlockId, Cfg, Kernel};
 pub use instr::{Access, Chip, Event, Flags, Flow, Instr, InstrId, Sync, Wait};

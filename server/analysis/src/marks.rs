@@ -94,6 +94,16 @@ pub enum MarkKind {
     Own(u8, i64),
 }
 
+impl MarkKind {
+    /// Whether it names a place that its instruction may go to.
+    pub fn is_target(self) -> bool {
+        matches!(
+            self,
+            Self::Target | Self::TargetBefore | Self::TargetAfter | Self::TargetAddress(_) | Self::TargetOffset(_)
+        )
+    }
+}
+
 /// A fault in the text itself, or a statement that could not be analysed.
 #[derive(Clone, Debug)]
 pub struct Problem {

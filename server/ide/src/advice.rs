@@ -7,8 +7,8 @@ use gpuasm_analysis::{Flags, InstrId, Wait, distances};
 use gpuasm_isa::rules::NEEDLESS_WAIT;
 use gpuasm_isa::{Change, Check, Finding};
 
-use crate::Analysis;
 use crate::rules::{EARLY_WAIT, NEEDLESS_PADDING};
+use crate::{Analysis, estimate};
 
 /// Compilers leave a little slack nearly everywhere. Less than this is not worth a reader's attention.
 const MIN_EARLY_INSTRUCTIONS: u32 = 8;
@@ -26,6 +26,7 @@ pub fn advice(analysis: Analysis) -> Vec<Finding> {
             early_waits(&check, instrs.clone(), &weakenings, &mut findings);
             findings.extend(spare_padding(&check, instrs).into_iter().filter_map(|it| needless_padding(&check, it)));
         }
+        findings.extend(estimate::advice(&check, analysis.document.options().latencies));
         findings
     })
 }

@@ -5,6 +5,7 @@ mod allow;
 mod annotations;
 pub mod config;
 mod document;
+pub mod estimate;
 mod options;
 pub mod rewrite;
 pub mod rules;

@@ -5,4 +5,5 @@ gpuasm_analysis::rules! {
     EARLY_WAIT = "early-wait", Hint;
     NEEDLESS_PADDING = "needless-padding", Hint;
     UNUSED_ALLOW = "unused-allow", Hint;
+    LOOP_STALL = "loop-stall", Info;
 }
