@@ -1,11 +1,12 @@
 //! LLVM's calling convention: a function waits for its caller's loads on entry, and for its own before it returns.
 
 use gpuasm_analysis::counters::Hold;
-use gpuasm_analysis::{Flags, Flow, InstrId, Kernel, Wait};
+use gpuasm_analysis::{Block, Flags, Flow, InstrId, Kernel, Wait};
 use gpuasm_isa::{Change, Check, Finding, Machine};
 
 use crate::chip::Family;
 use crate::counters::Counter;
+use crate::lanes;
 use crate::links::first_operand;
 use crate::machine::Amd;
 use crate::marks::Fact;
@@ -25,6 +26,15 @@ pub fn is_entry_wait(amd: &Amd, at: InstrId) -> bool {
 fn is_preamble(amd: &Amd, at: InstrId) -> bool {
     let instr = &amd.program[at];
     amd.accesses(at).is_empty() && instr.flow == Flow::Next && amd.program.events(instr).next().is_none()
+}
+
+/// Whether code that follows no convention is entered or left by a computed address. What is in flight across such
+/// a jump is not followed.
+pub fn has_hidden_flow(amd: &Amd, kernel: &Kernel) -> bool {
+    let leads_nowhere = |block: &Block| {
+        block.successors.is_empty() && matches!(amd.op(block.instrs.end - 1), Some(Op::S_SETPC_B64 | Op::S_RFE_B64))
+    };
+    !is_function(amd, kernel) && amd.cfg.blocks_of(&kernel.instrs).any(|block| leads_nowhere(&amd.cfg[block]))
 }
 
 pub fn check(amd: &Amd, check: &Check, findings: &mut Vec<Finding>) {
@@ -71,6 +81,7 @@ fn check_entry(amd: &Amd, function: &Kernel) -> Option<Finding> {
 fn check_return(amd: &Amd, check: &Check, at: InstrId) -> Option<Finding> {
     let in_flight = check.in_flight_before(at);
     let results = in_flight.iter().filter(|it| it.hold == Hold::Result && !registers::PSEUDO.overlaps(it.regs));
+    let results = results.filter(|it| lanes::can_reach(amd, at, it));
     let first = results.clone().next()?;
     let name = registers::name(first.regs, amd.chip_at(at));
     let fault = format!("{name} may still be in flight at this return, and callers do not wait for it");

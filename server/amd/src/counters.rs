@@ -187,6 +187,8 @@ impl Queue {
             (Self::LdsRead | Self::LdsWrite, Self::LdsRead | Self::LdsWrite) => true,
             (Self::Load | Self::Sample | Self::Bvh | Self::MsaaLoad, _) if family >= Family::Gfx1200 => false,
             (Self::MsaaLoad, Self::Load | Self::Sample) | (Self::Load | Self::Sample, Self::MsaaLoad) => true,
+            // The memory side of a flat load is a load like any other. Its LDS side still has to be waited for.
+            (Self::Load | Self::Sample | Self::Bvh | Self::MsaaLoad, Self::FlatLoad) => true,
             (Self::PointSample | Self::FlatLoad | Self::FlatLds | Self::ScalarLoad, _) => false,
             // These write only pseudo-registers.
             (Self::AsyncLoad | Self::Tensor, Self::AsyncLoad | Self::Tensor) => true,

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use gpuasm_analysis::{InstrId, Links, MarkKind, Program, Regs};
+use gpuasm_analysis::{InstrId, Links, Mark, MarkKind, Program, Regs};
 use rustc_hash::FxHashMap;
 
 use crate::decoded::{self, Decoded};
@@ -63,7 +63,16 @@ pub fn link(program: &Program, links: &mut Links) -> Vec<Offset> {
     if !calls.is_empty() {
         link_returns(program, &calls, &returns, links);
     }
+    end_functions(program, &calls, links);
     offsets
+}
+
+/// LLVM leaves out the last instruction of a function that returns to a shader's epilog, or never returns.
+fn end_functions(program: &Program, calls: &[InstrId], links: &mut Links) {
+    let is_end = |mark: &&Mark| mark.kind == MarkKind::Label && mark.at > 0 && mark.name.starts_with(".Lfunc_end");
+    let ends: Vec<InstrId> = program.marks.iter().filter(is_end).map(|mark| mark.at).collect();
+    links.stops.extend(ends.iter().map(|end| end - 1));
+    links.edges.retain(|(from, to)| from >= to || ends.binary_search(to).is_err() || calls.binary_search(from).is_ok());
 }
 
 /// Each instruction's offset in bytes, and the end's.

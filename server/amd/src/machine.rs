@@ -10,10 +10,10 @@ use gpuasm_analysis::{self as analysis, Access, InstrId, Kernel, Regs, Wait};
 use gpuasm_isa::{Change, Check, Code, Cost, Description, Finding, Hint, Machine, Occupancy, Region, RegisterFile};
 use gpuasm_syntax::Edit;
 
-use crate::chip::Chip;
+use crate::chip::{Chip, Family};
 use crate::counters::{Counter, Queue};
 use crate::decoded::Decoded;
-use crate::table::Op;
+use crate::table::{Op, Traits};
 use crate::{convention, describe, hazards, lanes, memory, pinned, registers, spell, timing};
 
 pub struct Amd<'a> {
@@ -22,6 +22,7 @@ pub struct Amd<'a> {
     loops: OnceCell<Vec<Range<InstrId>>>,
     pub paths: lanes::Paths,
     pub memory: memory::Facts,
+    pub pinned: pinned::Facts,
 }
 
 impl<'a> Deref for Amd<'a> {
@@ -34,7 +35,13 @@ impl<'a> Deref for Amd<'a> {
 
 impl<'a> Amd<'a> {
     pub fn new(code: Code<'a>) -> Self {
-        Self { code, loops: OnceCell::new(), paths: lanes::Paths::default(), memory: memory::Facts::default() }
+        Self {
+            code,
+            loops: OnceCell::new(),
+            paths: lanes::Paths::default(),
+            memory: memory::Facts::default(),
+            pinned: pinned::Facts::default(),
+        }
     }
 
     #[inline]
@@ -73,6 +80,17 @@ impl<'a> Amd<'a> {
         self.program.waits(&self.program[at]).any(|wait| wait.counter == counter as u8)
     }
 
+    /// Two 16-bit loads keep to their halves of a register, even on chips where other instructions must wait for all
+    /// of it. With ECC each rewrites the whole.
+    fn fill_different_halves(&self, first: InstrId, second: InstrId, access: &Access) -> bool {
+        let half = |at| {
+            let load = self.decoded(at).filter(|_| self.starts(at, Queue::Load))?;
+            Some(load.is(Traits::HIGH_HALF)).filter(|&is_high| is_high || load.is(Traits::LOW_HALF))
+        };
+        let has_no_ecc = self.chip_at(second).family() == Family::Gfx1200;
+        access.write && has_no_ecc && half(first).zip(half(second)).is_some_and(|(first, second)| first != second)
+    }
+
     pub fn block(&self, at: InstrId) -> Range<InstrId> {
         self.cfg[self.cfg.block_of(at)].instrs.clone()
     }
@@ -102,7 +120,9 @@ impl counters::Model for Amd<'_> {
     }
 
     fn excuses(&self, at: InstrId, access: &Access, pending: &Pending, in_flight: &InFlight) -> bool {
-        memory::excuses(self, at, pending, in_flight) || !lanes::can_meet(self, at, access, pending)
+        memory::excuses(self, at, pending, in_flight)
+            || self.fill_different_halves(pending.producer, at, access)
+            || !lanes::can_meet(self, at, access, pending)
     }
 }
 

@@ -9,5 +9,5 @@ mod paths;
 mod structure;
 
 pub use endless::check_loops;
-pub use paths::{Paths, can_meet, name_skipped_wait};
+pub use paths::{Paths, can_meet, can_reach, name_skipped_wait};
 pub use structure::{hints, regions};

@@ -53,24 +53,44 @@ struct Case {
 }
 
 pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> bool {
-    let (producer, Some(queue)) = (pending.producer, Queue::from_repr(pending.queue)) else { return true };
-    let ends_unwaited = matches!(queue, Queue::VectorTranslation | Queue::ScalarTranslation | Queue::BarrierResult);
+    let Some(queue) = Queue::from_repr(pending.queue) else { return true };
     let sees_other_lanes = amd.decoded(at).is_some_and(|it| it.is(Traits::MAI | Traits::WMMA | Traits::SWMMAC));
-    let goal = if !registers::is_vector(access.regs) || ends_unwaited {
+    let goal = if !registers::is_vector(access.regs) || ends_unwaited(queue) {
         Goal::Wave
     } else if sees_other_lanes || !amd.reads(at, EXEC) {
         Goal::Feasible
-    } else if amd.chip_at(at).family() >= Family::Gfx1100 && queue.counter(Family::Gfx1100) != Counter::Export {
-        // From gfx11 on, a returning load disturbs its register's inactive lanes too.
+    } else if disturbs_other_lanes(amd, at, access, queue) {
         Goal::Feasible
     } else {
         Goal::SameLane
     };
+    has_path(amd, pending.producer, queue, at, goal)
+}
+
+/// Whether an operation that the engine has in flight at `at` can be so for any lane.
+pub fn can_reach(amd: &Amd, at: InstrId, pending: &Pending) -> bool {
+    Queue::from_repr(pending.queue).is_none_or(|queue| has_path(amd, pending.producer, queue, at, Goal::Wave))
+}
+
+/// From gfx11 on, a returning load disturbs its register's inactive lanes too, for all but another such load.
+fn disturbs_other_lanes(amd: &Amd, at: InstrId, access: &Access, queue: Queue) -> bool {
+    let counter = queue.counter(Family::Gfx1100);
+    let is_second_load =
+        || counter == Counter::Load && access.write && amd.decoded(at).is_some_and(|it| it.encoding().is_vmem());
+    amd.chip_at(at).family() >= Family::Gfx1100 && counter != Counter::Export && !is_second_load()
+}
+
+/// Whether `finishes` can end such an operation.
+fn ends_unwaited(queue: Queue) -> bool {
+    matches!(queue, Queue::VectorTranslation | Queue::ScalarTranslation | Queue::BarrierResult)
+}
+
+fn has_path(amd: &Amd, producer: InstrId, queue: Queue, at: InstrId, goal: Goal) -> bool {
     let has_subroutines = || amd.program.marks.iter().any(|mark| Fact::Call.of(mark).is_some());
-    if goal == Goal::Wave && !ends_unwaited && !amd.paths.has_subroutines.get_or_init(has_subroutines) {
+    if goal == Goal::Wave && !ends_unwaited(queue) && !amd.paths.has_subroutines.get_or_init(has_subroutines) {
         return true;
     }
-    let question = (producer, pending.queue, at, goal);
+    let question = (producer, queue as u8, at, goal);
     let known = amd.paths.answers.borrow().get(&question).copied();
     let answer = known.unwrap_or_else(|| search(amd, producer, queue, at, goal));
     amd.paths.answers.borrow_mut().insert(question, answer);

@@ -25,6 +25,9 @@ impl Lowered {
             encoding if encoding.is_vmem() => self.vector_memory(form),
             _ => {}
         }
+        if is_indexed(form.op()) {
+            self.flags |= Flags::FENCE | Flags::GUARDED;
+        }
     }
 
     fn wait(&mut self, counter: Counter, count: u8) {
@@ -50,6 +53,11 @@ impl Lowered {
 
     fn control(&mut self, op: Op) {
         let family = self.chip.family();
+        // From gfx12 on, the old wait ignores its operand.
+        if op == Op::S_WAIT_IDLE || op == Op::S_WAITCNT && family >= Family::Gfx1200 {
+            self.flags |= Flags::DRAINS | Flags::FENCE;
+            return;
+        }
         for field in waitcnt::fields(op, family) {
             self.flags |= Flags::SYNC_ONLY;
             // A register operand adds to the count, by an amount that the text does not give.
@@ -59,10 +67,9 @@ impl Lowered {
         }
         match op {
             Op::S_NOP | Op::S_WAITCNT_DEPCTR => self.flags |= Flags::SYNC_ONLY,
-            Op::S_WAIT_IDLE => self.flags |= Flags::DRAINS | Flags::FENCE,
             Op::S_ENDPGM | Op::S_ENDPGM_SAVED | Op::S_ENDPGM_ORDERED_PS_DONE | Op::S_CODE_END => self.flow = Flow::Stop,
             // The trap that aborts. Compilers put unrelated code after it.
-            Op::S_TRAP if self.imm == Some(2) => self.flow = Flow::Stop,
+            Op::S_TRAP if self.imm == Some(2) => (self.flow, self.flags) = (Flow::Stop, Flags::FENCE),
             Op::S_BRANCH => self.flow = Flow::Jump,
             Op::S_SETPC_B64 | Op::S_RFE_B64 | Op::S_ADD_PC_I64 => {
                 (self.flow, self.flags) = (Flow::Stop, self.flags | Flags::FENCE);
@@ -77,7 +84,11 @@ impl Lowered {
                     self.start(Queue::BarrierResult, is_result);
                 }
             }
-            Op::S_BARRIER_LEAVE => self.start(Queue::BarrierResult, is_result),
+            Op::S_BARRIER_LEAVE => {
+                self.flags |= Flags::FENCE;
+                self.start(Queue::BarrierResult, is_result);
+            }
+            Op::S_BARRIER_INIT | Op::S_BARRIER_JOIN | Op::S_WAIT_EVENT => self.flags |= Flags::FENCE,
             Op::S_GET_BARRIER_STATE => self.start(Queue::ScalarLoad, is_result),
             Op::S_SENDMSG | Op::S_SENDMSGHALT | Op::S_SENDMSG_RTN_B32 | Op::S_SENDMSG_RTN_B64 => {
                 self.flags |= Flags::FENCE;
@@ -247,6 +258,15 @@ impl Lowered {
             self.start_event(Event { counters: event.counters | 1 << finished as u8, ..event }, |access| !access.write);
         }
     }
+}
+
+/// M0 picks the register that these really access, so whatever is waited for before one may be needed by it.
+#[inline]
+fn is_indexed(op: Op) -> bool {
+    use Op as O;
+    matches!(op, O::V_MOVRELS_B32 | O::V_MOVRELD_B32 | O::V_MOVRELSD_B32 | O::V_MOVRELSD_2_B32 | O::V_SWAPREL_B32)
+        || matches!(op, O::S_MOVRELS_B32 | O::S_MOVRELS_B64 | O::S_MOVRELD_B32 | O::S_MOVRELD_B64 | O::S_MOVRELSD_2_B32)
+        || op == O::S_SET_GPR_IDX_ON
 }
 
 fn is_result(access: &Access) -> bool {

@@ -9,15 +9,18 @@ use gpuasm_analysis::{Flags, InstrId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::{self, Extent};
+use crate::chip::Modes;
 use crate::counters::{Counter, Queue};
+use crate::lower::symbolic::{DEPCTR, Field};
 use crate::machine::Amd;
 use crate::marks::Fact;
 use crate::registers::{LDS_COPIES, LDS_WRITES};
-use crate::table::Encoding;
+use crate::table::{Encoding, Op};
 
 /// How many instructions after a barrier are searched for reads, and how many reads and writes are compared.
 const REACH: usize = 20_000;
 const MAX_ACCESSES: usize = 256;
+const VM_VSRC: Field = DEPCTR[6];
 
 #[derive(Default)]
 pub struct Facts {
@@ -49,7 +52,21 @@ fn is_read(amd: &Amd, at: InstrId) -> bool {
 }
 
 pub fn write_may_cross(amd: &Amd, barrier: InstrId) -> bool {
-    is_one_wave(amd, barrier) || reads_after(amd, barrier, true).is_empty()
+    is_one_wave(amd, barrier) || is_ordered_by_issue(amd, barrier) || reads_after(amd, barrier, true).is_empty()
+}
+
+/// The waves of a workgroup in CU mode share one LDS queue, so it is enough that a write has entered it. Only a
+/// kernel descriptor says which mode is in use; without one, that wait is taken as the sign.
+fn is_ordered_by_issue(amd: &Amd, barrier: InstrId) -> bool {
+    let waits =
+        (amd.block(barrier).start..barrier).rev().take_while(|&at| amd.program[at].flags.contains(Flags::SYNC_ONLY));
+    let mut delays = waits.filter_map(|at| amd.decoded(at).filter(|it| it.op() == Op::S_WAITCNT_DEPCTR)?.imm());
+    let has_descriptor = || {
+        let name = amd.kernel_name(amd.cfg.kernel_of(barrier));
+        amd.program.marks.iter().any(|mark| Fact::KernelDescriptor.of(mark).is_some() && name == Some(&mark.name))
+    };
+    delays.any(|imm| VM_VSRC.get(imm.into()) == 0)
+        && (amd.chip_at(barrier).modes.contains(Modes::CU_MODE) || !has_descriptor())
 }
 
 pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
