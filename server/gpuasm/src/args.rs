@@ -21,6 +21,12 @@ pub enum Command {
     Check(CheckArgs),
     /// Add the weakest synchronisation that removes every fixable error and warning, in place
     Fix(FixArgs),
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted because editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Show a rule's page, or list the rules
     Explain { code: Option<String> },
     /// Print the listing of a code object or cubin

@@ -41,6 +41,12 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Check(args) => return check::run(&args),
         Command::Fix(args) => return fix::run(&args),
+        Command::Lsp { .. } => {
+            // The protocol asks for status 1 unless the client shut the server down first.
+            if gpuasm_lsp::serve(VENDORS, std::io::stdin(), std::io::stdout())? == gpuasm_lsp::Ending::Abrupt {
+                return Ok(Outcome::Errors);
+            }
+        }
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Disassemble { path } => {
             let listing = Saved::read(&path).map_err(Into::into).and_then(|file| disassemble(&file.0));

@@ -50,9 +50,10 @@ impl Document {
     }
 
     /// Changes the text. Call `refresh` after the last edit.
-    pub fn edit(&mut self, edit: &Edit) {
+    pub fn edit(&mut self, edit: &Edit) -> LineChange {
         let change = self.source.apply(edit);
         self.change = Some(self.change.map_or(change, |earlier| earlier.then(change)));
+        change
     }
 
     /// Applies edits that are in text order and do not overlap, and refreshes.

@@ -6,6 +6,7 @@ mod annotations;
 pub mod config;
 mod document;
 pub mod estimate;
+pub mod features;
 mod options;
 pub mod rewrite;
 pub mod rules;

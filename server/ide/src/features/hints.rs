@@ -1,0 +1,133 @@
+//! Inlay hints. Each is short, and absent where it would say nothing.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use gpuasm_analysis::counters::InFlight;
+use gpuasm_analysis::{InstrId, Wait};
+use gpuasm_isa::{Change, Check, Finding, Hint, HintKind};
+
+use super::names::{NameKind, Names};
+use super::words::{stems, words};
+use super::{actions, cursor, flight};
+use crate::{Analysis, estimate};
+
+/// A line that expands to more instructions than this is not summed up.
+const MAX_SUMMED: usize = 64;
+
+/// The hints of the kinds that are `wanted` on these lines, in text order.
+pub fn hints(analysis: Analysis, lines: Range<u32>, wanted: impl Fn(HintKind) -> bool) -> Vec<Hint> {
+    let check = analysis.check();
+    let instrs = check.program.on_lines(lines.clone());
+    let mut hints = Vec::new();
+    check.machine.hints(&check, instrs.clone(), &mut hints);
+    if wanted(HintKind::Names) {
+        resolved_names(analysis, &check, instrs.clone(), &mut hints);
+    }
+    if wanted(HintKind::Needs) {
+        needs(&check, analysis.findings(), instrs.clone(), &mut hints);
+    }
+    if wanted(HintKind::Waits) || wanted(HintKind::Counters) {
+        synchronisation(&check, instrs, &mut hints);
+    }
+    if wanted(HintKind::Stalls) {
+        hints.extend(estimate::hints(analysis, lines.clone()));
+    }
+    hints.retain(|hint| wanted(hint.kind) && lines.contains(&hint.line));
+    hints.sort_by_key(|hint| (hint.line, hint.column, hint.kind));
+    hints
+}
+
+fn after(check: &Check, at: InstrId, kind: HintKind, label: String) -> Hint {
+    let span = check.span(at);
+    Hint { line: span.line, column: span.end, kind, label, tooltip: None }
+}
+
+fn resolved_names(analysis: Analysis, check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
+    let symbols = Names::new(analysis).all(|kind| kind == NameKind::Symbol);
+    if symbols.is_empty() {
+        return;
+    }
+    for at in instrs {
+        let first = hints.len();
+        for access in cursor::operands(check, at) {
+            let span = check.access_span(at, access);
+            let is_symbolic =
+                words(check.source.slice(span)).any(|(_, word)| stems(word).any(|stem| symbols.contains_key(stem)));
+            if is_symbolic && hints[first..].iter().all(|hint| hint.column != span.end) {
+                let label = check.machine.register_name(check.program[at].chip, cursor::whole(check, at, access).regs);
+                hints.push(Hint { column: span.end, ..after(check, at, HintKind::Names, label) });
+            }
+        }
+    }
+}
+
+fn needs(check: &Check, findings: &[Finding], instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
+    let changes = findings.iter().filter(|it| it.severity.is_alarm()).flat_map(|it| &it.changes);
+    let mut changes: Vec<Change> = changes.filter(|it| instrs.contains(&it.at())).copied().collect();
+    changes.sort_by_key(Change::at);
+    let mut last_span = None;
+    for changes in changes.chunk_by(|one, next| one.at() == next.at()) {
+        let at = changes[0].at();
+        if last_span.replace(check.span(at)) == Some(check.span(at)) {
+            continue;
+        }
+        let label = match actions::waits_of(changes) {
+            waits if waits.is_empty() => {
+                let mut title = actions::title(check, changes);
+                title.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+                title
+            }
+            waits => format!("needs {}", flight::wait_names(check, at, waits)),
+        };
+        hints.push(after(check, at, HintKind::Needs, label));
+    }
+}
+
+/// What the instructions of one statement do, summed. A macro call or a repetition has several.
+#[derive(Default)]
+struct Statement {
+    first: InstrId,
+    instructions: usize,
+    waits: Vec<Option<String>>,
+    raised: BTreeMap<&'static str, u32>,
+}
+
+fn synchronisation(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
+    let mut statements = BTreeMap::new();
+    check.each_in_flight(instrs, |at, in_flight| {
+        let statement = statements.entry(check.span(at)).or_insert(Statement { first: at, ..Statement::default() });
+        statement.instructions += 1;
+        if statement.instructions > MAX_SUMMED {
+            return;
+        }
+        if check.program.waits(&check.program[at]).next().is_some() {
+            statement.waits.push(retirement(check, at, in_flight));
+        }
+        if !check.machine.names_its_counters(at) || cursor::is_called(check, at) {
+            flight::raised(check, at).for_each(|name| *statement.raised.entry(name).or_default() += 1);
+        }
+    });
+    for mut statement in statements.into_values().filter(|it| it.instructions <= MAX_SUMMED) {
+        if let [only] = &mut statement.waits[..] {
+            hints.extend(only.take().map(|label| after(check, statement.first, HintKind::Waits, label)));
+        }
+        let raised: Vec<String> = statement.raised.iter().map(|(name, count)| format!("{name} +{count}")).collect();
+        if !raised.is_empty() {
+            hints.push(after(check, statement.first, HintKind::Counters, raised.join(", ")));
+        }
+    }
+}
+
+/// `v[4:7] from line 31; 2 still in flight`.
+fn retirement(check: &Check, at: InstrId, in_flight: &InFlight) -> Option<String> {
+    let retired = flight::operations(in_flight.iter().filter(|pending| flight::is_retired(check, at, pending)));
+    if retired.is_empty() {
+        return None;
+    }
+    // A wait that retires something found its counter above its count, and leaves exactly that many.
+    let binds = |wait: &Wait| in_flight.iter().any(|pending| pending.cover.by(*wait));
+    let left: u32 = check.program.waits(&check.program[at]).filter(binds).map(|wait| u32::from(wait.count)).sum();
+    let summary = flight::summary(check, &retired);
+    Some(if left == 0 { summary } else { format!("{summary}; {left} still in flight") })
+}

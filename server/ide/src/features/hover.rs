@@ -1,0 +1,178 @@
+//! Hovers, in Markdown. Users' text goes in code spans and fences.
+
+use gpuasm_analysis::counters::{Hold, Pending};
+use gpuasm_analysis::{Access, InstrId, MarkKind, Wait};
+use gpuasm_isa::{Check, code_span};
+use gpuasm_syntax::{Source, Span};
+
+use super::names::{Name, NameKind, Names};
+use super::reach::reaching_writes;
+use super::words::{line_list, listed};
+use super::{Cursor, cursor, flight};
+use crate::{Analysis, estimate};
+
+const MAX_EXPANDED_LINES: usize = 40;
+const MAX_WRITES: usize = 6;
+const MAX_QUEUED: usize = 24;
+
+pub struct Hover {
+    pub span: Span,
+    pub markdown: String,
+}
+
+pub fn hover(analysis: Analysis, cursor: Cursor) -> Option<Hover> {
+    let (check, names) = (analysis.check(), Names::new(analysis));
+    let name = names.at(check.source, cursor);
+    let mut span = name.as_ref().map(|name| name.span);
+    let mut sections: Vec<String> = name.iter().map(|name| describe_name(names, name)).collect();
+    if let Some(at) = cursor::instruction(&check, cursor) {
+        if let Some(access) = cursor::operand(&check, at, cursor) {
+            span.get_or_insert(check.access_span(at, &access));
+            sections.push(register(&check, at, &access));
+        } else if name.is_none() && cursor.touches(check.span(at)) {
+            span = Some(check.span(at));
+            sections.push(instruction(&check, at));
+            sections.extend(check.program.waits(&check.program[at]).map(|wait| queue(&check, at, wait)));
+            sections.extend(estimate::hover(analysis, cursor.line));
+        }
+        sections.extend(check.machine.hover(&check, at, cursor.column));
+    } else if name.as_ref().is_none_or(|name| name.kind == NameKind::Macro) {
+        sections.extend(expansion(&check, analysis.target().isa.language_id(), cursor));
+    }
+    let span = span.unwrap_or_else(|| check.source.trimmed(cursor.line));
+    (!sections.is_empty()).then(|| Hover { span, markdown: sections.join("\n\n---\n\n") })
+}
+
+/// Only what a name stands for, in the checked file or one that it includes.
+pub fn name(names: Names, source: &Source, cursor: Cursor) -> Option<Hover> {
+    names.at(source, cursor).map(|name| Hover { span: name.span, markdown: describe_name(names, &name) })
+}
+
+fn describe_name(names: Names, name: &Name) -> String {
+    let text = code_span(name.text());
+    let what = match (name.kind, name.mark.kind) {
+        (_, MarkKind::Symbol(Some(value @ 10..))) => format!("{text} = {value} ({value:#x})"),
+        (_, MarkKind::Symbol(Some(value))) => format!("{text} = {value}"),
+        (NameKind::Symbol, _) => format!("Symbol {text}"),
+        (NameKind::Kernel, _) => format!("Kernel {text}"),
+        (NameKind::Label, _) => format!("Label {text}"),
+        (NameKind::Macro, _) => format!("Macro {text}"),
+    };
+    let place = names.definition(name);
+    let file = place.file.as_deref().and_then(|path| path.file_name());
+    let file = file.map(|name| format!(" of {}", code_span(&name.to_string_lossy()))).unwrap_or_default();
+    format!("{what}, defined on line {}{file}", place.span.line + 1)
+}
+
+fn expansion(check: &Check, language: &str, cursor: Cursor) -> Option<String> {
+    let instrs = cursor::on_line(check, cursor.line).filter(|&at| cursor.touches(check.span(at)));
+    let count = Some(instrs.clone().count()).filter(|&count| count > 0)?;
+    let mut lines: Vec<&str> = instrs.take(MAX_EXPANDED_LINES).map(|at| check.text(at)).collect();
+    lines.extend((count > MAX_EXPANDED_LINES).then_some("…"));
+    let text = lines.join("\n");
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let plural = if count == 1 { "" } else { "s" };
+    Some(format!("Expands to {count} instruction{plural}:\n\n{fence}{language}\n{text}\n{fence}"))
+}
+
+fn register(check: &Check, at: InstrId, access: &Access) -> String {
+    let name = check.machine.register_name(check.program[at].chip, access.regs);
+    let mut lines = vec![format!("{}, {} here\n", code_span(&name), if access.write { "written" } else { "read" })];
+    let in_flight = check.in_flight_before(at);
+    let clashes = |it: &&Pending| it.regs.overlaps(access.regs) && (access.write || it.hold == Hold::Result);
+    let unfinished =
+        flight::operations(in_flight.iter().filter(clashes).filter(|it| !flight::is_retired(check, at, it)));
+    for pending in unfinished.iter().take(MAX_WRITES) {
+        let (noun, line) = (flight::noun(check, pending), check.line_number(pending.producer));
+        let cover = match pending.cover.options().next() {
+            Some(wait) => format!("{} covers it", code_span(&check.machine.wait_name(at, wait))),
+            None => "it signals nothing to wait for".to_owned(),
+        };
+        let verb = if pending.hold == Hold::Source { "read" } else { "written" };
+        lines.push(format!("- **In flight**: yet to be {verb} by the {noun} on line {line}; {cover}."));
+    }
+    let arrival = |producer| {
+        let waits =
+            flight::retiring_waits(check, producer, |it| it.hold == Hold::Result && it.regs.overlaps(access.regs));
+        (!waits.is_empty()).then(|| line_list(waits.iter().map(|&at| check.line_number(at))))
+    };
+    if access.write {
+        lines.extend(arrival(at).map(|waits| format!("- In flight from here until the wait on {waits}.")));
+        return lines.join("\n");
+    }
+    let mut writes: Vec<InstrId> = reaching_writes(check, at, access.regs).iter().map(|(at, _)| *at).collect();
+    writes.dedup();
+    for &write in writes.iter().take(MAX_WRITES) {
+        let is_safe = unfinished.iter().all(|it| it.producer != write);
+        let wait = arrival(write).filter(|_| is_safe).map(|waits| format!(", covered by the wait on {waits}"));
+        let (line, text) = (check.line_number(write), code_span(check.text(write)));
+        lines.push(format!("- Written on line {line} by {text}{}.", wait.unwrap_or_default()));
+    }
+    match writes.len() {
+        0 => lines.push("- Nothing before this writes it: it holds its value from the start.".to_owned()),
+        count if count > MAX_WRITES => lines.push(format!("- And {} more.", count - MAX_WRITES)),
+        _ => {}
+    }
+    lines.join("\n")
+}
+
+fn instruction(check: &Check, at: InstrId) -> String {
+    let instr = &check.program[at];
+    if instr.flags.contains(gpuasm_analysis::Flags::UNKNOWN) {
+        return "The effects of this instruction are not known, so it is not analysed.".to_owned();
+    }
+    let (description, cost) = (check.machine.describe(at), check.machine.cost(at));
+    let mut lines = vec![format!("{} {}\n", code_span(&description.mnemonic), description.summary)];
+    for (verb, write) in [("Reads", false), ("Writes", true)] {
+        let mut names: Vec<String> = Vec::new();
+        for access in check.program.accesses(instr).iter().filter(|it| it.write == write && !it.regs.is_empty()) {
+            let is_explicit = cursor::is_explicit(access);
+            let regs = if is_explicit { cursor::whole(check, at, access).regs } else { access.regs };
+            let name = code_span(&check.machine.register_name(instr.chip, regs));
+            if !names.iter().any(|known| known.starts_with(&name)) {
+                names.push(if is_explicit { name } else { format!("{name} (implicitly)") });
+            }
+        }
+        lines.extend((!names.is_empty()).then(|| format!("- {verb} {}.", listed(names))));
+    }
+    let raised = listed(flight::raised(check, at).map(code_span));
+    if !raised.is_empty() {
+        let waits = flight::retiring_waits(check, at, |_| true);
+        let lines_of_waits = (!waits.is_empty()).then(|| line_list(waits.iter().map(|&at| check.line_number(at))));
+        let retired = lines_of_waits.map(|it| format!("; waited for on {it}")).unwrap_or_default();
+        lines.push(format!("- Raises {raised}{retired}."));
+    }
+    if !instr.flags.contains(gpuasm_analysis::Flags::SYNC_ONLY) {
+        lines.push(format!("- Unit: {}. Estimated latency: {} cycles.", cost.unit, cost.latency));
+    }
+    lines.extend(description.hazards.iter().map(|hazard| format!("- {hazard}")));
+    lines.join("\n")
+}
+
+/// The operations on a wait's counter, oldest first.
+fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
+    let in_flight = check.in_flight_before(at);
+    let mut queued = flight::operations(in_flight.iter().filter(|it| it.cover.weakest(wait.counter).is_some()));
+    let name = code_span(&check.machine.wait_name(at, wait));
+    if queued.is_empty() {
+        return format!("{name}: nothing is in flight on this counter.");
+    }
+    queued.sort_by_key(|it| std::cmp::Reverse(it.cover.weakest(wait.counter)));
+    let mut lines = vec![format!("{name}: in flight here, oldest first\n")];
+    for pending in queued.iter().take(MAX_QUEUED) {
+        let registers = flight::registers(check, pending).map(|name| code_span(&name));
+        let held = match pending.hold {
+            Hold::Source => registers.map(|name| format!(" reading {name}")),
+            _ => registers.map(|name| format!(" into {name}")),
+        };
+        let fate = if flight::is_retired(check, at, pending) {
+            "**retired**".to_owned()
+        } else {
+            format!("stays; needs {}", code_span(&flight::wait_names(check, at, pending.cover.weakest(wait.counter))))
+        };
+        let (line, noun) = (check.line_number(pending.producer), flight::noun(check, pending));
+        lines.push(format!("- Line {line}: {noun}{}, {fate}", held.unwrap_or_default()));
+    }
+    lines.extend((queued.len() > MAX_QUEUED).then(|| format!("- And {} more", queued.len() - MAX_QUEUED)));
+    lines.join("\n")
+}

@@ -1,0 +1,190 @@
+//! Labels, symbols and macros: where they are defined and used, and renaming them.
+//!
+//! Uses are found in the text, so that those in macro bodies and inactive `.if` arms count too.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use gpuasm_analysis::{Mark, MarkKind, Program};
+use gpuasm_syntax::{Source, Span};
+use rustc_hash::FxHashMap;
+
+use super::words::{ends_in_comment, is_word_char, stems, word_at, words};
+use super::{Cursor, Place};
+use crate::Analysis;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    Kernel,
+    Label,
+    Symbol,
+    Macro,
+}
+
+impl NameKind {
+    /// The kind of name that a mark defines.
+    pub(super) fn of(mark: &Mark) -> Option<Self> {
+        match mark.kind {
+            _ if mark.name.is_empty() => None,
+            MarkKind::Kernel => Some(Self::Kernel),
+            MarkKind::Label => Some(Self::Label),
+            MarkKind::Symbol(_) => Some(Self::Symbol),
+            MarkKind::Macro(_) => Some(Self::Macro),
+            _ => None,
+        }
+    }
+}
+
+/// A use or a definition of a name.
+pub struct Name<'a> {
+    pub span: Span,
+    pub kind: NameKind,
+    /// The definition that is in force there.
+    pub(super) mark: &'a Mark,
+    /// The lines of the checked file in which the name means this.
+    scope: Range<u32>,
+}
+
+impl Name<'_> {
+    pub fn text(&self) -> &str {
+        &self.mark.name
+    }
+}
+
+/// The names that a file and its includes define.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    analysis: Analysis<'a>,
+    program: &'a Program,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(analysis: Analysis<'a>) -> Self {
+        Self { analysis, program: analysis.session().program() }
+    }
+
+    /// The names of the `wanted` kinds, those that settings define included.
+    pub(super) fn all(self, wanted: impl Fn(NameKind) -> bool) -> FxHashMap<&'a str, NameKind> {
+        let defines = self.analysis.document.options().settings.defines.iter();
+        let marked = self.program.marks.iter().filter_map(|mark| Some((mark.name.as_str(), NameKind::of(mark)?)));
+        defines.map(|(name, _)| (name.as_str(), NameKind::Symbol)).chain(marked).filter(|it| wanted(it.1)).collect()
+    }
+
+    /// The name at the cursor in `source`, which is the checked file or one that it includes.
+    pub fn at(self, source: &Source, cursor: Cursor) -> Option<Name<'a>> {
+        let text = source.line(cursor.line);
+        let columns = word_at(text, cursor.column as usize);
+        let line = if std::ptr::eq(source, self.analysis.document.source()) { cursor.line } else { u32::MAX - 1 };
+        stems(&text[columns.clone()]).filter(|stem| is_identifier(stem)).find_map(|stem| {
+            let defines = |mark: &&Mark| mark.name == stem && NameKind::of(mark).is_some();
+            let marks: Vec<&Mark> = self.program.marks.iter().filter(defines).collect();
+            let kind = NameKind::of(marks.first()?)?;
+            let scope = if kind == NameKind::Label { self.scope(line) } else { 0..u32::MAX };
+            let mut in_scope = marks.into_iter().filter(|mark| scope.contains(&mark.origin.line));
+            let mark = in_scope.clone().rfind(|mark| mark.origin.line <= line).or_else(|| in_scope.next())?;
+            let span = Span::new(cursor.line, columns.start..columns.start + stem.len());
+            self.is_use(source, span, kind).then_some(Name { span, kind, mark, scope })
+        })
+    }
+
+    fn scope(self, line: u32) -> Range<u32> {
+        let starts = self.program.marks.iter().filter(|it| it.kind == MarkKind::Scope).map(|it| it.origin.line);
+        let start = starts.clone().filter(|&start| start <= line).max();
+        start.unwrap_or(0)..starts.filter(|&start| start > line).min().unwrap_or(u32::MAX)
+    }
+
+    /// Whether a word that is spelled like a name stands for it.
+    pub(super) fn is_use(self, source: &Source, span: Span, kind: NameKind) -> bool {
+        let text = source.line(span.line);
+        let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+        let is_parameter = before.ends_with('\\');
+        let in_brackets = before.rfind('[') > before.rfind(']');
+        let is_modifier = kind == NameKind::Symbol && after.starts_with(':') && !in_brackets;
+        let leader = self.analysis.target().isa.comment_leader(self.analysis.document.source());
+        !is_parameter && !is_modifier && !ends_in_comment(before, leader)
+    }
+
+    fn with_source<T>(self, file: Option<&Path>, read: impl FnOnce(&Source) -> T) -> Option<T> {
+        match file {
+            None => Some(read(self.analysis.document.source())),
+            Some(path) => self.analysis.document.options().settings.files.read(path).ok().map(|it| read(&it)),
+        }
+    }
+
+    /// Where a mark's name is written, be that in a macro's body or in an include.
+    pub(super) fn place(self, mark: &Mark) -> Place {
+        let origin = mark.origin;
+        let Some(expansion) = self.program.expansion(origin) else {
+            return Span::new(origin.line, origin.start.into()..origin.end.into()).into();
+        };
+        let (file, line) = (expansion.frame.as_ref().and_then(|frame| frame.file.clone()), expansion.line);
+        let find = |source: &Source| match words(source.line(line)).find(|(_, word)| mark.name == *word) {
+            Some((column, word)) => Span::new(line, column..column + word.len()),
+            None => source.trimmed(line),
+        };
+        Place { span: self.with_source(file.as_deref(), find).unwrap_or(Span::new(line, 0..0)), file }
+    }
+
+    pub fn definition(self, name: &Name) -> Place {
+        self.place(name.mark)
+    }
+
+    pub fn included_files(self) -> Vec<Arc<Path>> {
+        let includes = self.program.marks.iter().filter(|mark| mark.kind == MarkKind::Include);
+        let mut names: Vec<&str> = includes.map(|mark| mark.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().map(|name| Path::new(name).into()).collect()
+    }
+
+    /// Every place of a name, in the checked file and its includes.
+    pub fn references(self, name: &Name) -> Vec<Place> {
+        let mut places = Vec::new();
+        for file in [None].into_iter().chain(self.included_files().into_iter().map(Some)) {
+            let spans = self.with_source(file.as_deref(), |source| self.occurrences(source, name)).unwrap_or_default();
+            places.extend(spans.into_iter().map(|span| Place { file: file.clone(), span }));
+        }
+        places
+    }
+
+    /// Every place of a name in the checked file or in one of its includes.
+    pub fn occurrences(self, source: &Source, name: &Name) -> Vec<Span> {
+        let lines = if std::ptr::eq(source, self.analysis.document.source()) { &name.scope } else { &(0..u32::MAX) };
+        let (text, first) = (source.text(), source.line_start(lines.start));
+        let longer = |mark: &&Mark| mark.name.strip_prefix(name.text()).is_some_and(|rest| rest.starts_with('.'));
+        let longer: Vec<&Mark> = self.program.marks.iter().filter(longer).collect();
+        let found = memchr::memmem::find_iter(&text.as_bytes()[first..source.line_start(lines.end)], name.text());
+        let span = |offset: usize| {
+            let (start, end) = (first + offset, first + offset + name.text().len());
+            if text[..start].ends_with(is_word_char) || text[end..].starts_with(|c| is_word_char(c) && c != '.') {
+                return None;
+            }
+            let word = &text[start..word_at(text, start).end];
+            let (line, is_other) = (source.line_at(start), longer.iter().any(|mark| mark.name == word));
+            let span = Span::new(line, start - source.line_start(line)..end - source.line_start(line));
+            (!is_other && self.is_use(source, span, name.kind)).then_some(span)
+        };
+        found.filter_map(span).collect()
+    }
+
+    /// The places to put `new` in, or why the name cannot be changed to that.
+    pub fn rename(self, name: &Name, new: &str) -> Result<Vec<Place>, String> {
+        if !is_identifier(new) {
+            return Err(format!("`{new}` is not a name: use letters, digits, `_`, `.` and `$`, and no digit first"));
+        }
+        let defines = |mark: &&Mark| mark.name == new && NameKind::of(mark).is_some();
+        if self.program.marks.iter().filter(defines).any(|mark| name.scope.contains(&mark.origin.line)) {
+            return Err(format!("`{new}` is already defined"));
+        }
+        let (places, definition) = (self.references(name), self.definition(name));
+        if !places.iter().any(|it| (&it.file, it.span.line) == (&definition.file, definition.span.line)) {
+            return Err(format!("`{}` is put together by a macro; rename it there", name.text()));
+        }
+        Ok(places)
+    }
+}
+
+fn is_identifier(word: &str) -> bool {
+    word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(is_word_char)
+}

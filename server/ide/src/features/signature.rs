@@ -1,0 +1,51 @@
+//! The mnemonic of a half-typed line, and the operands that it takes.
+
+use std::ops::Range;
+
+use super::Cursor;
+use super::words::{ends_in_comment, stems, words};
+use crate::Analysis;
+
+pub struct Signature {
+    pub mnemonic: String,
+    pub operands: Vec<String>,
+    /// The operand at the cursor; it may be past the last.
+    pub active: usize,
+}
+
+pub fn signature(analysis: Analysis, cursor: Cursor) -> Option<Signature> {
+    let (isa, chip) = (analysis.target().isa, analysis.session().chip());
+    let typed = typed(analysis, cursor)?;
+    let mnemonics = isa.mnemonics(chip);
+    let (mnemonic, columns) = find_mnemonic(&mnemonics, typed).filter(|(_, it)| it.end < typed.len())?;
+    let (mut depth, mut active) = (0, 0);
+    for c in typed[columns.end..].chars() {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => active += 1,
+            _ => {}
+        }
+    }
+    let operands = isa.signature(chip, mnemonic).filter(|operands| !operands.is_empty())?;
+    Some(Signature { mnemonic: mnemonic.to_owned(), operands, active })
+}
+
+/// The line up to the cursor, unless that is in a comment or on a line too long to be read.
+pub(super) fn typed<'a>(analysis: Analysis<'a>, cursor: Cursor) -> Option<&'a str> {
+    let source = analysis.document.source();
+    let line = Some(source.line(cursor.line)).filter(|line| line.len() <= gpuasm_syntax::MAX_LINE_BYTES)?;
+    let typed = &line[..line.floor_char_boundary(cursor.column as usize)];
+    (!ends_in_comment(typed, analysis.target().isa.comment_leader(source))).then_some(typed)
+}
+
+/// The first word that is a mnemonic, perhaps with suffixes: the mnemonic, and the columns of the whole word.
+pub(super) fn find_mnemonic<'a>(mnemonics: &'a [String], text: &str) -> Option<(&'a str, Range<usize>)> {
+    let known = |name: &str| mnemonics.iter().find(|mnemonic| mnemonic.eq_ignore_ascii_case(name));
+    // An encoding's suffix, as in `v_add_f32_e64`, follows an underscore.
+    let without_suffix = |word: &str| known(word.rsplit_once('_')?.0);
+    words(text).take(16).find_map(|(column, word)| {
+        let mnemonic = stems(word).find_map(known).or_else(|| without_suffix(word))?;
+        Some((mnemonic.as_str(), column..column + word.len()))
+    })
+}
