@@ -21,21 +21,23 @@ pub fn disassemble(bytes: &[u8]) -> anyhow::Result<Saved> {
     file.write_all(bytes)?;
     let path = file.into_temp_path();
     let run = |names: &[String], args: &[&str], source: &str| {
+        // Several versions may be installed, and an old one fails on a newer chip.
+        let mut failure = None;
         for name in names {
             match Command::new(name).args(args).arg(&path).output() {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
-                output => {
-                    let output = output.with_context(|| format!("cannot run {name}"))?;
-                    ensure!(
-                        output.status.success(),
-                        "{name} failed: {}",
-                        String::from_utf8_lossy(&output.stderr).trim()
-                    );
-                    return Ok(output.stdout);
-                }
+                Err(error) => return Err(error).with_context(|| format!("cannot run {name}")),
+                Ok(output) if output.status.success() => return Ok(output.stdout),
+                Ok(output) => _ = failure.get_or_insert((name, output.stderr)),
             }
         }
-        bail!("reading this binary needs {} on PATH; it comes with {source}", names[0])
+        match failure {
+            Some((name, said)) => {
+                let said = String::from_utf8_lossy(&said);
+                bail!("{name} failed; the file is damaged, or for a newer chip than it knows: {}", said.trim())
+            }
+            None => bail!("reading this binary needs {} on PATH; it comes with {source}", names[0]),
+        }
     };
     match bytes.get(18..20).map(|machine| u16::from_le_bytes([machine[0], machine[1]])) {
         Some(EM_CUDA) => run(&["nvdisasm".into()], &["-c", "-hex"], "the CUDA toolkit").map(Saved),
