@@ -26,7 +26,7 @@ pub struct Offset {
 /// Adds to `links`, and returns the numeric offsets that it followed.
 pub fn link(program: &Program, links: &mut Links) -> Vec<Offset> {
     let (mut offsets, mut calls, mut returns) = (Vec::new(), Vec::new(), Vec::new());
-    let starts = LazyCell::new(|| starts(program));
+    let starts = LazyCell::new(|| starts(program, |_| 0));
     let labels = LazyCell::new(|| labels(program));
     let after = |from: InstrId, bytes: i64| {
         let place = starts.binary_search(&(starts[from as usize] + i64::from(program[from].class) + bytes)).ok()?;
@@ -75,17 +75,17 @@ fn end_functions(program: &Program, calls: &[InstrId], links: &mut Links) {
     links.edges.retain(|(from, to)| from >= to || ends.binary_search(to).is_err() || calls.binary_search(from).is_ok());
 }
 
-/// Each instruction's offset in bytes, and the end's.
-fn starts(program: &Program) -> Vec<i64> {
+/// Each instruction's offset in bytes, and the end's, once each has grown by some.
+pub fn starts(program: &Program, growth: impl Fn(InstrId) -> i64) -> Vec<i64> {
     let (mut marks, mut offset) = (program.marks.iter().peekable(), 0i64);
     let start = |at: InstrId| {
         while let Some(mark) = marks.next_if(|mark| mark.at <= at) {
             let padding = Fact::Alignment.of(mark).map(|bytes| offset.wrapping_neg().rem_euclid(bytes.max(1)));
             offset = offset.saturating_add(padding.or(Fact::Data.of(mark)).unwrap_or(0).clamp(0, u32::MAX.into()));
         }
-        let size = program.instrs.get(at as usize).map_or(0, |instr| instr.class);
-        offset += i64::from(size);
-        offset - i64::from(size)
+        let size = program.instrs.get(at as usize).map_or(0, |instr| i64::from(instr.class) + growth(at));
+        offset += size;
+        offset - size
     };
     (0..=program.len()).map(start).collect()
 }

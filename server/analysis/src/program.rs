@@ -159,6 +159,9 @@ impl Program {
             add(&mut problem.at, INSTRS);
         }
         for expansion in &mut self.expansions[from.0[EXPANSIONS] as usize..] {
+            if expansion.frame.is_none() {
+                expansion.line = expansion.line.wrapping_add(lines);
+            }
             add(&mut expansion.text.start, TEXT);
             add(&mut expansion.text.end, TEXT);
         }

@@ -5,7 +5,7 @@ use gpuasm_analysis::Regs;
 use crate::registers::VGPRS;
 use crate::table::{Encoding, Form, Op, Role, Slot};
 
-const BANK_UNITS: u16 = VGPRS.len() / 4;
+pub const BANK_UNITS: u16 = VGPRS.len() / 4;
 
 /// Two bits each for src0, src1, src2 and the result. It is followed in text order, which is exact for LLVM's
 /// code, since that goes back to bank 0 before every branch and label.

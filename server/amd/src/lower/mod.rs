@@ -2,10 +2,10 @@
 
 mod banks;
 mod effects;
-mod literal;
 pub mod modifier;
 mod operand;
 pub mod select;
+mod size;
 pub mod symbolic;
 mod target;
 
@@ -15,6 +15,7 @@ use gpuasm_analysis::{Access, Flags, Flow, Instr, Origin, Program, Regs, Sync};
 use gpuasm_isa::rules::{INVALID_SYNTAX, UNANALYSED};
 use smallvec::SmallVec;
 
+use banks::BANK_UNITS;
 pub use banks::VgprBanks;
 use modifier::Modified;
 use operand::Operand;
@@ -43,13 +44,13 @@ pub struct Site {
 }
 
 /// An expression that must have a value has none. It is the last one that `Evaluate` was asked about.
-pub struct NoValue(pub Origin);
+pub struct NoValue;
 
 /// Columns are those of the nodes.
 pub enum Fault {
     Opcode(Range<usize>, String),
     Operand(Range<usize>, String),
-    NoValue(Range<usize>),
+    NoValue,
 }
 
 impl Fault {
@@ -61,7 +62,7 @@ impl Fault {
 
 #[inline]
 fn required(expression: Node, evaluate: Evaluate) -> Result<i64, Fault> {
-    evaluate(expression).ok_or_else(|| Fault::NoValue(expression.range()))
+    evaluate(expression).ok_or(Fault::NoValue)
 }
 
 /// Pushes exactly one instruction for an `Instruction` or `DualInstruction` node, with its marks. A fault in it is
@@ -87,7 +88,7 @@ pub fn instruction(
         }
         Err(Fault::Opcode(columns, message)) => Ok(program.problem(lowered.place(columns), &UNANALYSED, message)),
         Err(Fault::Operand(columns, message)) => Ok(program.problem(lowered.place(columns), &INVALID_SYNTAX, message)),
-        Err(Fault::NoValue(columns)) => Err(NoValue(lowered.place(columns))),
+        Err(Fault::NoValue) => Err(NoValue),
     };
     unknown(node.text(), site, program);
     outcome
@@ -180,12 +181,13 @@ impl Lowered {
             (first, self.half) = (first.or(Some(form)), 1);
         }
         // The short encoding has room for one even and one odd result, and its halves share a literal.
+        let first = first.ok_or_else(|| Fault::operand(node.range(), "expected two instructions"))?;
         let parities = self.accesses.iter().filter(|access| access.write).map(|access| access.regs.start / 2 % 2);
-        if parities.sum::<u16>() != 1 || self.modifiers.contains(Modifiers::SIGN) {
+        if parities.sum::<u16>() != 1 || self.modifiers.contains(Modifiers::SIGN) || size::is_late_half(first) {
             self.size = 12;
         }
         (self.size, self.literal) = ((self.size + self.literal).min(12), 0);
-        first.ok_or_else(|| Fault::operand(node.range(), "expected two instructions"))
+        Ok(first)
     }
 
     fn statement(&mut self, node: Node, evaluate: Evaluate, program: &mut Program) -> Result<Form, Fault> {
@@ -203,10 +205,22 @@ impl Lowered {
             match child.kind() {
                 Kind::Comment => {}
                 Kind::Modifier => modified.take(child, encoding, evaluate)?,
+                // A buffer's scalar offset, and not the cache control of that name.
+                Kind::Identifier
+                    if index == 4 && child.text() == "scc" && matches!(encoding, Encoding::Mubuf | Encoding::Mtbuf) =>
+                {
+                    operands.push(Operand::read(child, index, evaluate)?);
+                }
                 Kind::Identifier if modified.take_flag(child.text(), encoding) => {}
                 Kind::Register if encoding == Encoding::Image && index > 2 && child.text() == "a16" => {}
                 _ => {
                     let operand = Operand::read(child, index, evaluate)?;
+                    if operand.is == Accepts::VGPR
+                        && operand.regs.end > BANK_UNITS
+                        && self.chip.family() != Family::Gfx1250
+                    {
+                        return Err(Fault::operand(operand.columns(), "this runs past the last VGPR, v255"));
+                    }
                     modified.flags.set(Modifiers::SIGN, operand.signed || modified.flags.contains(Modifiers::SIGN));
                     operands.push(operand);
                 }
@@ -215,10 +229,13 @@ impl Lowered {
         // Older assemblers wanted a data operand on a load into LDS, though nothing uses it.
         let has_idle_data =
             modified.flags.contains(Modifiers::LDS) && encoding == Encoding::Mubuf && operands.len() == 4;
-        let operands = &operands[has_idle_data.into()..];
-        let Some(form) = candidates.select(operands, modified.flags) else {
-            return Err(candidates.mismatch(node, operands, modified.flags));
-        };
+        let operands = &mut operands[has_idle_data.into()..];
+        let mut wanted = modified.flags;
+        if encoding.is_valu() && size::needs_long_form(first, operands, &modified, self.chip) {
+            wanted |= Modifiers::WIDE;
+        }
+        let form = candidates.select(operands, wanted).or_else(|| candidates.select_leniently(operands, wanted));
+        let form = form.ok_or_else(|| candidates.mismatch(node, operands, wanted))?;
 
         let (shape, first_access) = (form.shape(), self.accesses.len());
         self.size = self.size.max(shape.size.into());
@@ -226,9 +243,11 @@ impl Lowered {
         if shape.flags.contains(Traits::OP_SEL) && modified.op_sel >> (operands.len().max(1) - 1) & 1 == 1 {
             self.modifiers |= Modifiers::PARTIAL_RESULT;
         }
-        for (slot, operand) in shape.slots().iter().zip(operands) {
+        for (slot, operand) in shape.slots().iter().zip(&*operands) {
             let child = || node.children().nth(operand.child.into()).unwrap_or(node);
-            if operand.scattered {
+            if operand.scattered
+                || encoding == Encoding::Image && slot.role == Role::Vaddr && size::is_address_list(child(), self.chip)
+            {
                 self.address_list(child(), slot, form, evaluate)?;
             } else if !operand.is_constant() {
                 let regs = self.accessed(operand.regs, slot, form, &modified);
@@ -324,7 +343,7 @@ impl Lowered {
         }
         let has_literal = form.shape().slots().iter().any(|slot| slot.role == Role::Imm);
         if slot.accepts.intersects(Accepts::VGPR | Accepts::SGPR) && !has_literal && !form.shape().encoding.is_vmem() {
-            self.literal = self.literal.max(literal::size(node, value, slot, self.chip, evaluate));
+            self.literal = self.literal.max(size::literal(node, value, slot, form, self.chip, evaluate));
         }
         self.imm = match (op, self.imm) {
             (Op::S_SETREG_IMM32_B32, Some(register)) => Some(register & 0xffff | value.unwrap_or(0) << 16),

@@ -14,6 +14,9 @@ pub struct Modified {
     pub dmask: u8,
     /// The bits of `op_sel:[...]`, first entry lowest.
     pub op_sel: u8,
+    pub is_dpp8: bool,
+    /// `fi:` or `bound_ctrl:`, which `v_permlane16` takes without being DPP.
+    pub reads_idle_lanes: bool,
 }
 
 const CACHE: &str = "glc slc dlc scc sc0 sc1 nt nv noglc noslc nodlc noscc nosc0 nosc1 nont th: scope: scale_offset";
@@ -112,6 +115,8 @@ impl Modified {
                 self.op_sel = set.fold(0, |bits, (position, _)| bits | 1 << position);
                 self.flags |= Modifiers::WIDE;
             }
+            "dpp8" => (self.flags, self.is_dpp8) = (self.flags | Modifiers::DPP, true),
+            "fi" | "bound_ctrl" => self.reads_idle_lanes = true,
             word => self.flags |= flags_of(word, value, evaluate),
         }
         Ok(())
@@ -130,8 +135,6 @@ fn flags_of(name: &str, value: Node, evaluate: Evaluate) -> Modifiers {
         "mul" | "div" => Modifiers::WIDE,
         "cbsz" | "matrix_a_fmt" => when(is_narrow(), Modifiers::NARROW_A),
         "blgp" | "matrix_b_fmt" => when(is_narrow(), Modifiers::NARROW_B),
-        // `v_permlane16` takes these two without being DPP.
-        "fi" | "bound_ctrl" => Modifiers::empty(),
         _ => when(DPP.split_ascii_whitespace().any(|known| known.strip_suffix(':') == Some(name)), Modifiers::DPP),
     }
 }

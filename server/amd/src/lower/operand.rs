@@ -9,6 +9,8 @@ use crate::registers::{self, File};
 use crate::source::Kind;
 use crate::table::Accepts;
 
+const MAX_SPILL: i64 = 31;
+
 #[derive(Clone, Copy)]
 pub struct Operand {
     /// The kinds of slot that it fits.
@@ -23,6 +25,8 @@ pub struct Operand {
     pub signed: bool,
     /// A list of vector registers with gaps.
     pub scattered: bool,
+    /// `src_scc`, `src_vccz` or `src_execz`, which is as wide as it is asked to be.
+    pub is_condition: bool,
 }
 
 impl Operand {
@@ -32,9 +36,12 @@ impl Operand {
         let columns = inner.range();
         let (start, end) = (columns.start as u16, columns.end as u16);
         let constant = Accepts::CONSTANT | Accepts::LABEL;
-        let mut operand = Self { is: constant, regs: Regs::NONE, child, start, end, signed, scattered: false };
+        let mut operand =
+            Self { is: constant, regs: Regs::NONE, child, start, end, signed, scattered: false, is_condition: false };
         if let Some(regs) = register(inner, evaluate)? {
             (operand.is, operand.regs) = (file_of(regs), regs);
+            operand.is_condition =
+                inner.kind() == Kind::Identifier && inner.text().ends_with(['z', 'c']) && regs.len() == 1;
         } else if inner.kind() == Kind::List {
             operand.read_list(inner, evaluate)?;
         } else if inner.kind() == Kind::Identifier && inner.text() == "off" {
@@ -42,7 +49,8 @@ impl Operand {
         } else if inner.kind() == Kind::Identifier && is_hardware_value(inner.text()) {
             operand.is = Accepts::VGPR | Accepts::SGPR;
         } else {
-            operand.signed = signed && node.kind() != Kind::UnaryExpression;
+            // The assembler works the sign into the constant where that saves space.
+            operand.signed = false;
         }
         Ok(operand)
     }
@@ -76,18 +84,30 @@ impl Operand {
 #[inline]
 pub fn unwrap(mut node: Node) -> (Node, bool) {
     let mut signed = false;
-    loop {
-        let mut children = node.children();
-        let wraps = match node.kind() {
-            Kind::Absolute => true,
-            Kind::UnaryExpression => children.next().is_some_and(|operator| operator.text() == "-"),
-            Kind::Call => children.next().is_some_and(|name| matches!(name.text(), "neg" | "abs" | "sext")),
-            _ => false,
-        };
-        match children.next() {
-            Some(inner) if wraps => (node, signed) = (inner, true),
-            _ => return (node, signed),
-        }
+    while let Some(inner) = unwrap_once(node) {
+        (node, signed) = (inner, true);
+    }
+    (node, signed)
+}
+
+#[inline]
+pub fn unwrap_once(node: Node) -> Option<Node> {
+    let mut children = node.children();
+    let wraps = match node.kind() {
+        Kind::Absolute => true,
+        Kind::UnaryExpression => children.next()?.text() == "-",
+        Kind::Call => matches!(children.next()?.text(), "neg" | "abs" | "sext"),
+        _ => false,
+    };
+    wraps.then(|| children.next())?
+}
+
+/// Whether the operand is negative after those, given whether what is inside them is.
+pub fn sign_of(node: Node, negative: bool) -> bool {
+    match unwrap_once(node) {
+        Some(inner) if node.text().starts_with(['-', 'n']) => !sign_of(inner, negative),
+        Some(_) => false,
+        None => negative,
     }
 }
 
@@ -132,7 +152,11 @@ pub fn register(node: Node, evaluate: Evaluate) -> Result<Option<Regs>, Fault> {
         Some(b'a') => File::Agpr,
         _ => File::Ttmp,
     };
-    if first < 0 || last < first || last >= file.addressable().into() {
+    // On gfx1250 a range may run on into the next bank. The caller knows the chip.
+    let spill = if file == File::Vgpr { MAX_SPILL } else { 0 };
+    if !(0..file.addressable().into()).contains(&first)
+        || !(first..i64::from(file.addressable()) + spill).contains(&last)
+    {
         return Err(out_of_range(node, file, first, last));
     }
     let regs = file.regs(first as u16, (last - first + 1) as u16);

@@ -7,7 +7,7 @@ use super::{Fault, Node};
 use crate::chip::Chip;
 use crate::decoded::Modifiers;
 use crate::registers;
-use crate::table::{Accepts, Encoding, Form, Op, Shape, Slot, Traits, Width};
+use crate::table::{Accepts, Encoding, Form, Number, Op, Role, Shape, Slot, Traits, Width};
 
 /// The encoding that a mnemonic's ending asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +63,29 @@ impl Candidates {
         self.forms().find(|&form| {
             self.suits(form.shape(), modifiers) && takes(form, operands.len()) && first_misfit(form, operands).is_none()
         })
+    }
+
+    /// The unusual spellings that assemblers accept. It may amend the operands.
+    #[cold]
+    pub fn select_leniently(&self, operands: &mut [Operand], modifiers: Modifiers) -> Option<Form> {
+        match self.first().shape().encoding {
+            // Only SDWA has both a constant second source and an unwritten `vcc`.
+            Encoding::Vop2 if self.suffix == Suffix::None => self.select(operands, modifiers | Modifiers::SDWA),
+            Encoding::Export => {
+                operands.first_mut().filter(|target| target.regs.is_empty())?.is = Accepts::CONSTANT;
+                self.select(operands, modifiers)
+            }
+            Encoding::Flat if operands.last()?.is == Accepts::SGPR => self.select(operands, modifiers - Modifiers::GLC),
+            // Before LLVM 12, the offset beside a scalar base was written as a pair.
+            Encoding::Global if operands.last()?.is.contains(Accepts::SGPR) => {
+                let suitable = |form: &Form| self.suits(form.shape(), modifiers) && takes(*form, operands.len());
+                let slots = self.forms().find(suitable)?.shape().slots();
+                let offset = &mut operands[slots.iter().position(|slot| slot.role == Role::Vaddr)?].regs;
+                (registers::dwords(*offset) == 2).then(|| offset.end -= offset.len() / 2)?;
+                self.select(operands, modifiers)
+            }
+            _ => None,
+        }
     }
 
     /// Whether the suffix and the modifiers allow this form.
@@ -161,11 +184,13 @@ fn first_misfit(form: Form, operands: &[Operand]) -> Option<usize> {
 #[inline]
 fn fits(slot: &Slot, operand: &Operand) -> bool {
     let dwords = registers::dwords(operand.regs);
-    slot.accepts.intersects(operand.is)
+    // LLVM's class for a true 16-bit source does not list the SGPRs that it takes.
+    let is_scalar_half = || slot.number == Number::Short && operand.is.contains(Accepts::SGPR);
+    (slot.accepts.intersects(operand.is) || is_scalar_half())
         && match slot.width {
             Width::Any => true,
             _ if operand.scattered => false,
-            Width::Dwords(wanted) => dwords == wanted.into() || dwords == 0,
+            Width::Dwords(wanted) => dwords == wanted.into() || dwords == 0 || operand.is_condition,
             Width::LaneMask => dwords <= 2,
         }
 }

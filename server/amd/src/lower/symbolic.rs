@@ -120,7 +120,7 @@ pub fn named_fields(op: Op, instruction: Node, family: Family, evaluate: Evaluat
         if !for_each_field(operand, &is_field, &mut set)? {
             imm = match evaluate(operand) {
                 None if operand.kind() == Kind::Call => return Err(not_a_field(operand)),
-                value => value.ok_or_else(|| Fault::NoValue(operand.range()))?,
+                value => value.ok_or(Fault::NoValue)?,
             };
         }
     }

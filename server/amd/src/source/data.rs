@@ -37,6 +37,7 @@ impl Pass<'_> {
         let may_run =
             position == Position::Reachable || is_word && (position != Position::Unreachable || self.address.is_some());
         if !may_run {
+            self.state.symbols.advance(bytes);
             let origin = self.origin(line);
             self.out.mark(origin, Fact::Data.mark(bytes.unwrap_or(0).clamp(0, u32::MAX.into())), "");
             return Ok(());
@@ -47,6 +48,7 @@ impl Pass<'_> {
         if is_nops {
             (0..words).for_each(|_| self.instruction(Line { text: "s_nop 0", form: Form::Composed, ..line }));
         } else {
+            self.state.symbols.advance(bytes);
             self.raw_words(line, words, "raw words among code are not analysed; write them as instructions");
         }
         Ok(())
@@ -69,6 +71,8 @@ impl Pass<'_> {
         if let Some(bytes) = bytes.filter(|&bytes| (8..1 << 32).contains(&bytes) && self.state.sections.in_code()) {
             let origin = self.origin(line);
             self.out.mark(origin, Fact::Alignment.mark(bytes), "");
+            let symbols = &mut self.state.symbols;
+            symbols.advance(symbols.here.map(|here| here.wrapping_neg().rem_euclid(bytes)));
         }
     }
 }

@@ -13,6 +13,8 @@ pub enum Expression {
     Value(i64),
     /// A symbol that has no value yet.
     Symbol(CompactString),
+    /// `.`: this many bytes into the code, if they were counted.
+    Address(Option<i64>),
     /// An operator or function, and its operands.
     Apply(CompactString, Box<[Expression]>),
     Invalid,
@@ -20,19 +22,18 @@ pub enum Expression {
 
 impl Expression {
     #[inline]
-    pub fn fold(node: Node, lookup: &impl Fn(&str) -> Option<i64>) -> Self {
+    pub fn fold(node: Node, lookup: &impl Fn(&str) -> Self) -> Self {
         match node.kind() {
             Kind::Number => Self::from(integer(node.text())),
             _ => Self::fold_compound(node, lookup),
         }
     }
 
-    fn fold_compound(node: Node, lookup: &impl Fn(&str) -> Option<i64>) -> Self {
-        let symbol = |name: &str| lookup(name).map_or_else(|| Self::Symbol(name.into()), Self::Value);
+    fn fold_compound(node: Node, lookup: &impl Fn(&str) -> Self) -> Self {
         let mut children = node.children();
         match (node.kind(), children.next(), children.next(), children.next()) {
-            (Kind::Identifier | Kind::Register, ..) => symbol(node.text()),
-            (Kind::String, ..) => symbol(split_name(node.text()).0),
+            (Kind::Identifier | Kind::Register, ..) => lookup(node.text()),
+            (Kind::String, ..) => lookup(split_name(node.text()).0),
             (Kind::Float, ..) => node.text().parse().ok().map(|float: f64| float.to_bits() as i64).into(),
             (Kind::Character, ..) => character(node.text()).into(),
             (Kind::Parenthesized | Kind::List, Some(inner), None, _) => Self::fold(inner, lookup),
@@ -66,7 +67,7 @@ impl Expression {
         match self {
             Self::Symbol(name) => name == symbol,
             Self::Apply(_, operands) => operands.iter().any(|operand| operand.mentions(symbol)),
-            Self::Value(_) | Self::Invalid => false,
+            Self::Value(_) | Self::Address(_) | Self::Invalid => false,
         }
     }
 }

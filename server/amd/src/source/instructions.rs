@@ -32,7 +32,7 @@ impl Pass<'_> {
                 None
             }
         };
-        if let Err(NoValue(_)) = lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out)
+        if let Err(NoValue) = lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out)
             && let Err(lack) = symbols.resolve(&unresolved.into_inner())
         {
             self.report_lack(line, lack);
@@ -101,6 +101,7 @@ impl Pass<'_> {
     #[inline]
     pub fn follow_instruction(&mut self) {
         let Some(instr) = self.out.instrs.last() else { return };
+        self.state.symbols.advance(Some(instr.class.into()));
         let is_padding = self.state.position == Position::Unreachable && instr.flags.contains(Flags::SYNC_ONLY);
         let goes_on = matches!(instr.flow, Flow::Next | Flow::Branch) && !is_padding;
         self.state.position = if goes_on { Position::Reachable } else { Position::Unreachable };

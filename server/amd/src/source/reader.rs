@@ -36,7 +36,7 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
     let mentions = |word: &str| memchr::memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
     let state = State {
         dialect,
-        symbols: Symbols::new(wave.restart(chip)),
+        symbols: Symbols::new(wave.restart(chip), dialect == Dialect::Source && measures_code(source)),
         wave,
         banks: VgprBanks::default(),
         counts_registers: dialect == Dialect::Source && (mentions(".amdgcn.next_free_") || mentions(".include")),
@@ -53,6 +53,17 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
         ended: false,
     };
     Reading::new(AmdReader { settings: Arc::new(settings.clone()), state })
+}
+
+/// Whether a count or a condition subtracts from `.`, as code that pads itself to a size does.
+fn measures_code(source: &Source) -> bool {
+    let bytes = source.text().as_bytes();
+    let mut dots = memchr::memmem::find_iter(bytes, ". -").chain(memchr::memmem::find_iter(bytes, ".-"));
+    dots.any(|at| {
+        let line = source.line(source.line_at(at)).trim_ascii_start();
+        bytes[..at].ends_with(b"(")
+            || bytes[..at].ends_with(b" ") && !line.starts_with(".size") && !line.starts_with(['/', ';'])
+    })
 }
 
 #[derive(Clone, PartialEq)]

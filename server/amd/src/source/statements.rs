@@ -141,9 +141,10 @@ impl Pass<'_> {
                 self.report(line.narrowed(place), &UNDEFINED_SYMBOL, message);
             }
             Lack::Address => self.report(line, &UNANALYSED, "this depends on addresses, which are not worked out"),
-            Lack::Invalid => {
-                self.invalid(line, "this has no value: a bad number, a division by zero or a circular definition")
-            }
+            Lack::Invalid => self.invalid(
+                line,
+                "this has no value: a bad number, an unknown function, a division by zero or a circular definition",
+            ),
         }
     }
 }

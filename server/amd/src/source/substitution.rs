@@ -46,6 +46,9 @@ impl Substitution<'_> {
         let end = start + text.bytes().skip(start).take_while(|&byte| is_parameter_byte(byte)).count();
         let (name, rest) = (&text[start..end], &text[end..]);
         let value = self.parameters.iter().zip(self.values).find(|(parameter, _)| parameter.name == name);
+        // Before LLVM 19 a bare name stayed, and sources rely on that for parameters named after counters.
+        let is_counter = start == 0 && name.ends_with("cnt") && rest.starts_with('(');
+        let value = value.filter(|(_, value)| !is_counter || value.ends_with("cnt") && value.len() <= "lgkmcnt".len());
         out.push_str(value.map_or(&text[..end], |(_, value)| value));
         rest.strip_prefix('&').filter(|_| self.alternate && (start == 1 || value.is_some())).unwrap_or(rest)
     }

@@ -20,7 +20,7 @@ enum Symbol {
     /// It is defined through symbols that had no value then.
     Deferred(Arc<Expression>),
     /// In this one of several assembler outputs that were pasted together.
-    Label { unit: u32 },
+    Label { unit: u32, offset: Option<i64> },
     /// It has no value, and that has been reported.
     Reported,
 }
@@ -40,16 +40,22 @@ pub struct Symbols {
     pub chip: Chip,
     /// The values of `NEXT_FREE`.
     next_free: [i64; 2],
+    /// The bytes of code so far. They are counted only for a file that asks, since any edit changes them.
+    pub here: Option<i64>,
 }
 
 impl Symbols {
-    pub fn new(chip: Chip) -> Self {
-        Self { table: Table::default(), chip, next_free: [0; 2] }
+    pub fn new(chip: Chip, counts_bytes: bool) -> Self {
+        Self { table: Table::default(), chip, next_free: [0; 2], here: counts_bytes.then_some(0) }
     }
 
     #[inline]
     pub fn fold(&self, node: Node) -> Expression {
-        Expression::fold(node, &|name| self.value_of(name))
+        Expression::fold(node, &|name| match self.value_of(name) {
+            Some(value) => Expression::Value(value),
+            None if name == "." => Expression::Address(self.here),
+            None => Expression::Symbol(name.into()),
+        })
     }
 
     #[inline]
@@ -64,24 +70,36 @@ impl Symbols {
 
     #[inline]
     pub fn resolve(&self, expression: &Expression) -> Result<i64, Lack> {
-        self.resolve_within(expression, &mut { MAX_STEPS })
+        match self.resolve_within(expression, &mut { MAX_STEPS })? {
+            (value, 0) => Ok(value),
+            _ => Err(Lack::Address),
+        }
     }
 
-    fn resolve_within(&self, expression: &Expression, steps: &mut u32) -> Result<i64, Lack> {
+    /// The value, and how many times it holds the unknown start of the code. That cancels in a difference.
+    fn resolve_within(&self, expression: &Expression, steps: &mut u32) -> Result<(i64, i32), Lack> {
         *steps = steps.checked_sub(1).ok_or(Lack::Invalid)?;
+        let address = |offset: Option<i64>| offset.map(|offset| (offset, 1)).ok_or(Lack::Address);
         match expression {
-            Expression::Value(value) => Ok(*value),
+            Expression::Value(value) => Ok((*value, 0)),
+            Expression::Address(offset) => address(*offset),
             Expression::Invalid => Err(Lack::Invalid),
             Expression::Apply(operator, operands) => {
-                let values: Result<Vec<i64>, Lack> = operands.iter().map(|it| self.resolve_within(it, steps)).collect();
-                apply(operator, &values?).ok_or(Lack::Invalid)
+                let resolved = operands.iter().map(|it| self.resolve_within(it, steps));
+                let (values, starts): (Vec<i64>, Vec<i32>) = resolved.collect::<Result<_, _>>()?;
+                let starts = match (operator.as_str(), &starts[..]) {
+                    ("+", [left, right]) => left + right,
+                    ("-", [left, right]) => left - right,
+                    _ if starts.iter().all(|&starts| starts == 0) => 0,
+                    _ => return Err(Lack::Address),
+                };
+                Ok((apply(operator, &values).ok_or(Lack::Invalid)?, starts))
             }
             Expression::Symbol(name) => match self.table.get(name) {
-                Some(Symbol::Constant { first, .. }) => Ok(*first),
+                Some(Symbol::Constant { first, .. }) => Ok((*first, 0)),
                 Some(Symbol::Deferred(expression)) => self.resolve_within(expression, steps),
-                Some(Symbol::Label { .. }) => Err(Lack::Address),
+                Some(Symbol::Label { offset, .. }) => address(*offset),
                 Some(Symbol::Reported) => Err(Lack::Reported),
-                None if name == "." => Err(Lack::Address),
                 None => Err(Lack::Undefined(name.clone())),
             },
         }
@@ -123,7 +141,7 @@ impl Symbols {
                     Symbol::Deferred(Expression::Apply("".into(), [Expression::Symbol(cause)].into()).into())
                 }
                 Err(Lack::Reported) => Symbol::Reported,
-                _ => Symbol::Deferred(Expression::Symbol(".".into()).into()),
+                _ => Symbol::Deferred(Expression::Address(None).into()),
             },
             (expression, _) => Symbol::Deferred(expression.into()),
         };
@@ -137,13 +155,19 @@ impl Symbols {
         self.next_free = [0, 1].map(|file| self.next_free[file].max(counts[file].into()));
     }
 
+    /// `None` for a size that is not known.
+    #[inline]
+    pub fn advance(&mut self, bytes: Option<i64>) {
+        self.here = self.here.zip(bytes).map(|(here, bytes)| here.wrapping_add(bytes));
+    }
+
     /// Returns false if the name is taken.
     pub fn define_label(&mut self, name: &str, unit: u32) -> bool {
         let is_free = match self.table.get(name) {
-            Some(Symbol::Label { unit: other }) => *other != unit,
+            Some(Symbol::Label { unit: other, .. }) => *other != unit,
             _ => true,
         };
-        self.table.insert(name, Symbol::Label { unit });
+        self.table.insert(name, Symbol::Label { unit, offset: self.here });
         is_free
     }
 

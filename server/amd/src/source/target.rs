@@ -99,7 +99,7 @@ fn score(statement: &str, with_mnemonic: u64, scores: &mut [(Chip, u32)]) {
     PARSER.with_borrow_mut(|parser| {
         let node = parser.parse(statement).ok().and_then(|mut nodes| nodes.next());
         let (mut scratch, mut judged) = (Program::default(), None);
-        let evaluate = |node: super::expression::Node| Expression::fold(node, &|_| Some(0)).value();
+        let evaluate = |node: super::expression::Node| Expression::fold(node, &|_| Expression::Value(0)).value();
         for (chip, score) in scores.iter_mut().filter(|(chip, _)| with_mnemonic & chip.bit() != 0) {
             if judged.is_none_or(|(family, _)| family != chip.family()) {
                 let (site, problems) =

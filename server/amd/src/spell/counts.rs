@@ -112,15 +112,14 @@ fn move_offsets(plan: &mut Plan) -> Option<()> {
     if offsets.is_empty() {
         return Some(());
     }
-    let mut totals = vec![(0, 0)];
-    for (at, growth) in growths(plan) {
-        totals.push((at + 1, totals[totals.len() - 1].1 + growth.bytes));
-    }
-    // A branch reaches what is inserted before its target.
-    let growth_before = |at: InstrId| totals[totals.partition_point(|&(after, _)| after <= at) - 1].1;
+    // What is inserted counts as part of the instruction after it, so a branch reaches it too.
+    let growths = growths(plan);
+    let growth = |at: InstrId| growths.get(&at).map_or(0, |growth| growth.bytes);
+    let (old, new) = (links::starts(plan.amd.program, |_| 0), links::starts(plan.amd.program, growth));
+    let moved = |at: InstrId| new[at as usize] - old[at as usize];
     let mut agreed = BTreeMap::new();
     for Offset { holder, from, to, unit_bytes } in offsets {
-        let change = (growth_before(to) - growth_before(from + 1)) / unit_bytes;
+        let change = (moved(to) - moved(from) - growth(from)) / unit_bytes;
         match plan.statement(holder) {
             Some(span) if *agreed.entry(span).or_insert(change) == change => {}
             None if change == 0 => {}
