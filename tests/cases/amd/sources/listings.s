@@ -1,0 +1,56 @@
+=== gfx1100: llvm-objdump, with a branch by address
+k.hsaco:	file format elf64-amdgpu
+
+Disassembly of section .text:
+
+0000000000001000 <first>:
+	ds_load_b32 v1, v0         // 000000001000: D8D80000 01000000
+	s_cbranch_scc0 1           // 000000001008: BFA10001 <first+0x10>
+	s_waitcnt lgkmcnt(0)       // 00000000100C: BF89FC07
+	v_mov_b32_e32 v2, v1       // 000000001010: 7E040301 expect: missing-wait
+	.long 0xffffffff           // 000000001014: FFFFFFFF expect: unanalysed
+	s_endpgm                   // 000000001018: BFB00000
+		...
+=== gfx900: a dump of RADV's, whose IR is not code, and whose shaders each have their own labels
+shader: MESA_SHADER_COMPUTE
+impl main {
+    con 32    %1 = load_const (0x00000001)
+}
+BB0
+	s_endpgm
+	v1: %2:v[0] = v_mov_b32 0
+Compute Shader
+disasm:
+BB0:
+	s_cbranch_scc0 BB1         ; bf840002
+	ds_read_b32 v1, v0         ; d86c0000 01000000
+BB1:
+	v_mov_b32_e32 v2, v1       ; 7e040301 expect: missing-wait
+	s_endpgm                   ; bf810000
+
+Pixel Shader
+disasm:
+BB0:
+	ds_read_b32 v3, v0         ; d86c0000 03000000
+	s_nop 0                    ; bf800000
+	(then repeated 2 times)
+BB1:
+(invalid instruction)          ; 7f36a11c expect: unanalysed
+	s_endpgm                   ; bf810000
+=== gfx942: two compiler outputs pasted together
+.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+main:
+.LBB0_1:
+  v_mov_b32 v2, v1
+  s_endpgm
+.amdgpu_metadata
+amdhsa.kernels:
+  - .name: main
+.end_amdgpu_metadata
+.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+main:
+.LBB0_1:
+  v_mov_b32 v4, v3 ; expect: missing-wait
+  ds_read_b32 v3, v0
+  s_cbranch_scc0 .LBB0_1
+  s_endpgm
