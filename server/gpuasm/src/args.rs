@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 use gpuasm_ide::rewrite::Mode;
 
@@ -27,6 +28,8 @@ pub enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Estimate where the cycles go: stalls, loops and register pressure
+    Report(ReportArgs),
     /// Show a rule's page, or list the rules
     Explain { code: Option<String> },
     /// Print the listing of a code object or cubin
@@ -102,6 +105,25 @@ impl FixArgs {
         let modes = [(self.tighten, Mode::Tighten), (self.resync, Mode::Resync), (self.serial, Mode::Serial)];
         modes.into_iter().find(|(is_set, _)| *is_set).map_or(Mode::Fix, |(_, mode)| mode)
     }
+}
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// html is one self-contained page
+    #[arg(long, default_value = "text", value_parser = report_format())]
+    pub format: gpuasm_report::Format,
+    /// Leave the listing out of text and JSON
+    #[arg(long)]
+    pub summary: bool,
+    /// Only the kernels whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub kernel: Option<String>,
+}
+
+fn report_format() -> impl TypedValueParser<Value = gpuasm_report::Format> {
+    PossibleValuesParser::new(gpuasm_report::Format::NAMES).try_map(|name| name.parse())
 }
 
 fn target(name: &str) -> Result<String, String> {

@@ -1,5 +1,6 @@
 //! The command line. With the language server, the only code that does I/O.
 
+mod analysed;
 mod args;
 mod check;
 mod explain;
@@ -7,6 +8,7 @@ mod fix;
 mod inputs;
 mod output;
 mod parts;
+mod report;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -47,6 +49,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
                 return Ok(Outcome::Errors);
             }
         }
+        Command::Report(args) => return report::run(&args),
         Command::Explain { code } => explain::run(code.as_deref())?,
         Command::Disassemble { path } => {
             let listing = Saved::read(&path).map_err(Into::into).and_then(|file| disassemble(&file.0));

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Cost, Flight, Model, Reason, Schedule, Stall, Tally, Trips, same};
+use super::{Cost, Flight, Issue, Model, Reason, Schedule, Stall, Tally, Trips, same};
 use crate::counters::{Counters, MAX_COUNTERS};
+use crate::loops::NodeId;
 use crate::{Access, Flags, Instr, InstrId, Program, Regs, Wait};
 
 /// No list holds more than this; what would be done first is dropped.
@@ -89,6 +90,8 @@ pub(super) struct Log {
 pub(super) struct Clock {
     /// Its cycles are the time.
     pub tally: Tally,
+    /// Where the path that took this time ends.
+    pub last_node: Option<NodeId>,
     /// One entry for each counter that an operation raises.
     operations: Agenda<u8>,
     /// The last operation of each queue.
@@ -101,11 +104,17 @@ impl Clock {
     pub fn join(&mut self, other: &Self) {
         if other.tally.cycles > self.tally.cycles {
             self.tally.clone_from(&other.tally);
+            self.last_node = other.last_node;
         }
         self.operations.join(&other.operations);
         self.queues.join(&other.queues);
         self.results.join(&other.results);
         self.units.join(&other.units);
+    }
+
+    /// Keeps only the time.
+    pub fn forget_work(&mut self) {
+        *self = Self { tally: self.tally.clone(), last_node: self.last_node, ..Self::default() };
     }
 
     /// Whether the same code would stall alike after both.
@@ -132,7 +141,7 @@ impl Clock {
         self.tally.issue(&cost);
         let end = self.start_operations(&step, start);
         if let Some(schedule) = schedule {
-            schedule.issues.push((at, start));
+            schedule.issues.push(Issue { at, start, stall });
             if let Some((counters, event)) = step.counters.zip(program.events(instr).find(|it| it.counters != 0)) {
                 let counter = counters.counters[usize::from(event.preferred)].name;
                 schedule.flights.push(Flight { producer: at, counter, start, end });

@@ -189,11 +189,19 @@ pub struct Flight {
     pub end: u64,
 }
 
-/// When things happen, with each loop taken once.
+#[derive(Clone, Copy, Debug)]
+pub struct Issue {
+    pub at: InstrId,
+    /// The cycle, after its stall.
+    pub start: u64,
+    pub stall: Option<Stall>,
+}
+
+/// When things happen on the slowest path, with each loop taken once. All three are in that order.
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
-    /// Each instruction with the cycle in which it issues, in the order of the nodes.
-    pub issues: Vec<(InstrId, u64)>,
+    pub path: Vec<NodeId>,
+    pub issues: Vec<Issue>,
     pub flights: Vec<Flight>,
 }
 
@@ -202,7 +210,13 @@ impl Schedule {
         let mut walk = Walk::new(model, nest, 0..nest.nodes.len());
         walk.log.schedule = Some(Self::default());
         walk.run(Clock::default());
-        walk.log.schedule.unwrap_or_default()
+        let mut path: Vec<NodeId> = std::iter::successors(walk.slowest.last_node, |&id| walk.came_from[id]).collect();
+        path.reverse();
+        let is_on_path = |at: InstrId| nest.node_of(at).is_some_and(|id| path.binary_search(&id).is_ok());
+        let Self { mut issues, mut flights, .. } = walk.log.schedule.unwrap_or_default();
+        issues.retain(|issue| is_on_path(issue.at));
+        flights.retain(|flight| is_on_path(flight.producer));
+        Self { path, issues, flights }
     }
 }
 
@@ -229,7 +243,7 @@ impl Timing {
             loops[id] = steady_state(model, nest, id, &mut stalls);
         }
         stalls.sort_by_key(|stall| (stall.at, stall.trips));
-        Self { whole: walk.slowest, loops, stalls }
+        Self { whole: walk.slowest.tally, loops, stalls }
     }
 }
 

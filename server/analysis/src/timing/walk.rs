@@ -27,7 +27,10 @@ pub(super) struct Walk<'a> {
     pub lead_ins: &'a [(NodeId, Range<InstrId>)],
     pub log: Log,
     pub first_trips: Vec<(LoopId, Tally)>,
-    pub slowest: Tally,
+    /// The state at the end of the slowest path.
+    pub slowest: Clock,
+    /// The node before each on the slowest path to it.
+    pub came_from: Vec<Option<NodeId>>,
 }
 
 impl<'a> Walk<'a> {
@@ -36,12 +39,13 @@ impl<'a> Walk<'a> {
             model,
             nest,
             entries: vec![None; nodes.len()],
+            came_from: vec![None; nodes.len()],
             nodes,
             open: Vec::new(),
             lead_ins: &[],
             log: Log { trips: Trips::First, stalls: Vec::new(), schedule: None },
             first_trips: Vec::new(),
-            slowest: Tally::default(),
+            slowest: Clock::default(),
         }
     }
 
@@ -54,9 +58,10 @@ impl<'a> Walk<'a> {
                 self.open.push(Open { id, start: clock.tally.clone(), end: None, exits: Vec::new() });
             }
             self.issue(id, &mut clock);
+            self.came_from[id - self.nodes.start] = clock.last_node.replace(id);
             let successors = &nest.nodes[id].successors;
-            if successors.iter().all(|&next| next <= id) && clock.tally.cycles > self.slowest.cycles {
-                self.slowest.clone_from(&clock.tally);
+            if successors.iter().all(|&next| next <= id) && clock.tally.cycles > self.slowest.tally.cycles {
+                self.slowest.clone_from(&clock);
             }
             for &next in successors {
                 let kept = self.loops_around(next);
@@ -78,18 +83,27 @@ impl<'a> Walk<'a> {
 
     fn issue(&mut self, id: NodeId, clock: &mut Clock) {
         if let Some((_, lead_in)) = self.lead_ins.iter().find(|(node, _)| *node == id) {
-            let tally = std::mem::take(clock).tally;
-            clock.tally = tally;
+            clock.forget_work();
             for at in lead_in.clone() {
                 clock.issue(self.model, at, None);
             }
         }
         let (node, trips) = (&self.nest.nodes[id], self.log.trips);
+        if clock.last_node.is_none() && self.is_filler(id) {
+            return;
+        }
         let is_logged = trips == Trips::First || node.innermost.map(Trips::Steady) == Some(trips);
         for at in node.instrs.clone() {
             let stall = clock.issue(self.model, at, self.log.schedule.as_mut());
             self.log.stalls.extend(stall.filter(|_| is_logged).map(|stall| Stall { trips, ..stall }));
         }
+    }
+
+    /// Whether a node that nothing leads to only pads the end of its kernel.
+    fn is_filler(&self, id: NodeId) -> bool {
+        let (program, node) = (self.model.program(), &self.nest.nodes[id]);
+        let does_nothing = |at: InstrId| program.accesses(&program[at]).is_empty();
+        id != self.nest.by_text[0] && node.innermost.is_none() && node.instrs.clone().all(does_nothing)
     }
 
     /// How many of the open loops hold this node.

@@ -1,0 +1,56 @@
+//! Reads and analyses one input, be it text, a binary or a huge dump.
+
+use std::io::{Cursor, Read};
+
+use anyhow::Context;
+use gpuasm_disk::{Saved, disassemble, is_binary, read_bytes};
+use gpuasm_ide::{Analysis, Document, Unusable};
+use rayon::prelude::*;
+
+use crate::VENDORS;
+use crate::inputs::{Input, Inputs};
+use crate::parts::{Part, Parts};
+
+/// A longer file is read as a stream, part by part.
+const WHOLE_FILE_BYTES: u64 = 16 << 20;
+
+/// What `summarise` makes of each part, joined in order; `None` for a file that is passed over.
+pub fn analysed<T: Send>(
+    inputs: &Inputs,
+    input: &Input,
+    summarise: impl Fn(Analysis) -> T + Sync,
+    join: impl Fn(T, T) -> T,
+) -> anyhow::Result<Option<T>> {
+    let options = inputs.options(input)?;
+    let check_text = |source, options| {
+        let document = Document::new(VENDORS, source, options, false);
+        document.analysis().map(&summarise).map_err(Unusable::clone)
+    };
+
+    let (mut reader, size) = input.open()?;
+    let head =
+        read_bytes(reader.by_ref().take(WHOLE_FILE_BYTES), size.min(WHOLE_FILE_BYTES)).context("cannot read it")?;
+    let report = if is_binary(&head) {
+        check_text(disassemble(&read_bytes(head.chain(reader), size)?)?.into_source(), options)
+    } else if (head.len() as u64) < WHOLE_FILE_BYTES {
+        check_text(Saved(head).into_source(), options)
+    } else {
+        let check_part = |part: Part| {
+            let mut options = options.clone();
+            options.settings.line_offset = part.line_offset;
+            (part.line_offset, check_text(part.source, options))
+        };
+        let parts = Parts::new(Cursor::new(head).chain(reader)).par_bridge().map(|part| part.map(check_part));
+        let mut reports = parts.collect::<Result<Vec<_>, _>>().context("cannot read it")?;
+        reports.sort_by_key(|(line_offset, _)| *line_offset);
+        reports
+            .into_iter()
+            .map(|(_, report)| report)
+            .reduce(|first, next| Ok(join(first?, next?)))
+            .unwrap_or(Err(Unusable::NotGpuAssembly))
+    };
+    match report {
+        Err(Unusable::NotGpuAssembly) if !input.is_named => Ok(None),
+        report => Ok(Some(report?)),
+    }
+}
