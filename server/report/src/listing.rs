@@ -4,6 +4,8 @@ use gpuasm_analysis::timing::Model;
 use gpuasm_analysis::{InstrId, Kernel};
 use gpuasm_ide::Analysis;
 use gpuasm_ide::estimate::{Estimate, Estimator};
+use gpuasm_ide::features::hints::hints;
+use gpuasm_isa::HintKind;
 use serde::Serialize;
 
 use crate::kernel::StallReport;
@@ -46,9 +48,17 @@ pub struct Notes(Vec<(u32, Note)>);
 
 impl Notes {
     pub fn new(analysis: Analysis) -> Self {
+        let name = |kind| match kind {
+            HintKind::Control => Some("control"),
+            HintKind::Needs => Some("needs"),
+            HintKind::Waits => Some("waits"),
+            _ => None,
+        };
+        let hints = hints(analysis, 0..u32::MAX, |kind| name(kind).is_some()).into_iter();
+        let hints = hints.filter_map(|hint| Some((hint.line, Note { kind: name(hint.kind)?, text: hint.label })));
         let alarms = analysis.findings().iter().filter(|finding| finding.severity.is_alarm());
         let alarms = alarms.map(|it| (it.span.line, Note { kind: it.severity.name(), text: it.message.clone() }));
-        let mut notes: Vec<_> = alarms.collect();
+        let mut notes: Vec<_> = hints.chain(alarms).collect();
         notes.sort_by_key(|(line, _)| *line);
         Self(notes)
     }

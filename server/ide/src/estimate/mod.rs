@@ -13,7 +13,7 @@ use std::ops::Range;
 use gpuasm_analysis::counters::Counters;
 use gpuasm_analysis::loops::{LoopId, Nest, NodeId};
 use gpuasm_analysis::timing::{Cost, Memory, Model, Reason, Schedule, Stall, Tally, Timing, Trips};
-use gpuasm_analysis::{Chip, InstrId, Kernel, MarkKind, Program};
+use gpuasm_analysis::{Chip, InstrId, Kernel, Mark, MarkKind, Program};
 use gpuasm_isa::Check;
 
 pub(crate) use advice::advice;
@@ -130,10 +130,16 @@ impl<'a> Estimator<'a> {
         kernel.mark.map_or(program[kernel.instrs.start].origin.line, |mark| program.marks[mark].origin.line)
     }
 
-    /// The label that an instruction has, if any, and the line of that or else of the instruction.
+    /// The label that an instruction has, if any, and the line of that or else of the instruction. Of the local
+    /// labels, which debug information scatters everywhere, only a branch's target counts.
     pub fn label(&self, at: InstrId) -> (Option<&str>, u32) {
-        let program = self.check.program;
-        let label = program.marks_at(at).iter().rfind(|mark| mark.kind == MarkKind::Label);
+        let (program, cfg) = (self.check.program, self.check.cfg);
+        let is_target = |label: &&Mark| {
+            let branches = cfg[cfg.block_of(at)].predecessors.iter().map(|&from| cfg[from].instrs.end - 1);
+            branches.flat_map(|from| program.marks_at(from)).any(|it| it.kind.is_target() && it.name == label.name)
+        };
+        let mut labels = program.marks_at(at).iter().filter(|mark| mark.kind == MarkKind::Label);
+        let label = labels.clone().rfind(is_target).or_else(|| labels.rfind(|mark| !mark.name.starts_with('.')));
         (label.map(|mark| mark.name.as_str()), label.map_or(program[at].origin, |mark| mark.origin).line)
     }
 }
