@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::{Armed, Model, NEVER, Probe, Profile, Shortfall, Ticks};
+use super::{Armed, Model, NEVER, OWN_CLOCK, Probe, Profile, Shortfall, Ticks};
 use crate::dataflow::{Analysis, Renumber, State};
 use crate::{InstrId, Splice};
 
 /// One kind of hazard on one register keeps this many producers apart; past that the nearest stand for all.
 const MAX_WITNESSES: usize = 8;
 
-/// The hazards that are armed at one point.
+/// The hazards that are armed at one point, and the latches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Armory(pub(super) Vec<Armed>);
+pub struct Armory(pub(super) Vec<Armed>, pub(super) u128);
 
 impl std::ops::Deref for Armory {
     type Target = [Armed];
@@ -57,11 +57,13 @@ impl Armory {
 
     /// Returns the kinds that are left.
     #[inline]
-    pub(super) fn tick(&mut self, ticks: Ticks) -> u64 {
+    pub(super) fn tick(&mut self, ticks: Ticks, counts: u64) -> u64 {
         let (mut kept, mut kinds) = (0, 0);
         for index in 0..self.0.len() {
             // Which ones expire is unpredictable, so compact without branching.
             let mut armed = self.0[index];
+            let mut ticks = ticks;
+            ticks[OWN_CLOCK] = ticks[OWN_CLOCK].saturating_add((counts >> armed.kind & 1) as u8);
             armed.tick(ticks);
             self.0[kept] = armed;
             kept += usize::from(armed.is_live());
@@ -71,7 +73,7 @@ impl Armory {
         kinds
     }
 
-    pub(super) fn cure(&mut self, kinds: u64) {
+    fn cure(&mut self, kinds: u64) {
         self.0.retain(|armed| kinds >> armed.kind & 1 == 0);
     }
 
@@ -97,11 +99,12 @@ impl Armory {
 
 impl State for Armory {
     fn join(&mut self, other: &Self) -> bool {
+        let mut changed = other.1 & !self.1 != 0;
+        self.1 |= other.1;
         if self.is_empty() {
-            self.clone_from(other);
-            return !other.is_empty();
+            self.0.clone_from(&other.0);
+            return changed || !other.is_empty();
         }
-        let mut changed = false;
         for theirs in other.iter() {
             let same_cause = |mine: &Armed| mine.producer == theirs.producer && mine.operand == theirs.operand;
             let mut alike = (0..self.len()).filter(|&index| self[index].same_slot(theirs));
@@ -144,13 +147,20 @@ impl<'a> Engine<'a> {
     }
 
     #[inline]
-    pub(super) fn load(&mut self, at: InstrId, kinds: u64) {
-        let profile = &mut self.profile;
-        (profile.cures, profile.ticks, profile.spare) = (0, [0; 4], 0);
-        profile.trips.clear();
-        profile.disarms.clear();
-        profile.arms.clear();
-        self.model.profile(at, kinds, profile);
+    pub(super) fn load(&mut self, at: InstrId, kinds: u64, latches: u128) {
+        self.profile.reset(latches);
+        self.model.profile(at, kinds, &mut self.profile);
+    }
+
+    /// Ends the hazards that the loaded instruction cures or retires.
+    #[inline]
+    pub(super) fn cure(&self, state: &mut Armory, kinds: u64) {
+        if self.profile.cures & kinds != 0 {
+            state.cure(self.profile.cures);
+        }
+        for &(kind, count) in &self.profile.retires {
+            state.0.retain(|armed| armed.kind != kind || armed.elapsed[OWN_CLOCK] < count);
+        }
     }
 
     /// Calls `found` for each hazard that the loaded instruction trips too soon.
@@ -171,7 +181,8 @@ impl<'a> Engine<'a> {
     #[inline]
     pub(super) fn advance(&self, state: &mut Armory, kinds: u64) -> u64 {
         self.profile.disarms.iter().filter(|probe| probe.kinds & kinds != 0).for_each(|probe| state.disarm(probe));
-        let mut kinds = state.tick(self.profile.ticks);
+        state.1 = self.profile.latches;
+        let mut kinds = state.tick(self.profile.ticks, self.profile.counts);
         for &armed in self.profile.arms.iter().filter(|armed| armed.is_live()) {
             state.arm(armed);
             kinds |= 1 << armed.kind;
@@ -192,7 +203,7 @@ fn recover(shortfalls: &[Shortfall], state: &mut Armory) {
             state.0.retain(|armed| *armed != shortfall.armed);
         }
     }
-    state.tick(padding);
+    state.tick(padding, 0);
 }
 
 impl Analysis for Engine<'_> {
@@ -202,15 +213,17 @@ impl Analysis for Engine<'_> {
     fn transfer(&mut self, instrs: Range<InstrId>, state: &mut Armory, notes: &mut Vec<Shortfall>) -> bool {
         let (mut reusable, mut kinds) = (true, state.kinds());
         for at in instrs {
-            self.load(at, kinds);
-            if self.profile.cures & kinds != 0 {
-                state.cure(self.profile.cures);
-            }
+            self.load(at, kinds, state.1);
+            self.cure(state, kinds);
             let before = notes.len();
             self.trip(at, state, kinds, |shortfall| {
                 reusable = false;
                 notes.extend(Some(shortfall).filter(|shortfall| !self.model.excuses(shortfall)));
             });
+            if self.profile.looks_back {
+                reusable = false;
+                self.model.look_back(at, notes);
+            }
             if notes.len() > before {
                 recover(&notes[before..], state);
             }

@@ -1,7 +1,7 @@
 //! The distance engine: hazards that pass after a fixed number of slots, or when something cures them.
 //!
 //! - **State:** the hazards that are [`Armed`], each with the time since on up to four clocks (wait states,
-//!   vector instructions, cycles by one count or another).
+//!   vector instructions, cycles by one count or another), and the vendor's latches.
 //! - **Join:** the union of all paths; a hazard on several takes its shortest times.
 //! - **Transfer:** an instruction's [`Profile`] cures, trips, disarms, ticks and arms, in that order. For each
 //!   hazard that it trips, the vendor says what distance that pair of instructions needs.
@@ -23,6 +23,9 @@ pub type Ticks = [u8; 4];
 
 /// The reach on a clock that does not end a hazard. As a distance: only a cure helps.
 pub const NEVER: u8 = u8::MAX;
+
+/// The clock that `Profile::counts` moves and `Profile::retires` reads.
+pub const OWN_CLOCK: usize = 3;
 
 /// A hazard that an instruction has set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,15 +57,36 @@ pub struct Probe {
 pub struct Profile {
     /// Kinds that end before it runs, on all registers.
     pub cures: u64,
+    /// Kinds that end before it runs once their own clock has reached a count, as by a wait on a counter.
+    pub retires: Vec<(u8, u8)>,
     pub trips: Vec<Probe>,
+    /// Whether to ask `Model::look_back` about it.
+    pub looks_back: bool,
     /// Hazards that it makes harmless, as by overwriting their registers.
     pub disarms: Vec<Probe>,
     /// How far it moves each clock for the hazards armed before it.
     pub ticks: Ticks,
+    /// Kinds whose own clock it moves by one more.
+    pub counts: u64,
     /// How many of those ticks are padding that could go: a nop's, or a stall above the least allowed.
     /// They count on every clock that it moves, and in the `elapsed` of what it arms.
     pub spare: u8,
     pub arms: Vec<Armed>,
+    /// Facts that stay set until the vendor clears them, such as the first step of a hazard of three. They come in
+    /// as any path leaves them before the instruction, and go out as they are after it.
+    pub latches: u128,
+}
+
+impl Profile {
+    #[inline]
+    pub fn reset(&mut self, latches: u128) {
+        (self.cures, self.counts, self.ticks, self.spare) = (0, 0, [0; 4], 0);
+        (self.looks_back, self.latches) = (false, latches);
+        self.retires.clear();
+        self.trips.clear();
+        self.disarms.clear();
+        self.arms.clear();
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +105,10 @@ pub trait Model {
 
     /// What `at` needs of a hazard that it trips, from the two instructions alone.
     fn requirement(&self, armed: &Armed, at: InstrId, trip: &Probe) -> Option<Requirement>;
+
+    /// Searches the graph for hazards that are not armed, because their producers are everywhere and their
+    /// consumers rare.
+    fn look_back(&self, _at: InstrId, _shortfalls: &mut Vec<Shortfall>) {}
 
     /// Whether a shortfall is harmless after all. It may search the graph.
     fn excuses(&self, _shortfall: &Shortfall) -> bool {

@@ -14,7 +14,7 @@ const HORIZON: usize = 256;
 impl Engine<'_> {
     /// All the ticks of an instruction that are padding, needed or not.
     pub fn padding(&mut self, at: InstrId) -> u8 {
-        self.load(at, 0);
+        self.load(at, 0, 0);
         self.profile.spare
     }
 
@@ -45,12 +45,12 @@ impl Engine<'_> {
     }
 
     fn step(&mut self, at: InstrId, state: &mut Armory, trim: u8) {
-        self.load(at, u64::MAX);
+        self.load(at, u64::MAX, state.1);
         let shorten = |ticks: &mut Ticks| *ticks = ticks.map(|ticks| ticks.saturating_sub(trim));
         let moved = self.profile.ticks;
         shorten(&mut self.profile.ticks);
         self.profile.arms.iter_mut().for_each(|armed| shorten(&mut armed.elapsed));
-        state.cure(self.profile.cures);
+        self.cure(state, u64::MAX);
         self.advance(state, u64::MAX);
         self.profile.ticks = moved;
     }
@@ -68,8 +68,8 @@ impl Engine<'_> {
             if state.is_empty() || program[at].flags.contains(Flags::UNKNOWN) {
                 break;
             }
-            self.load(at, u64::MAX);
-            state.cure(self.profile.cures);
+            self.load(at, u64::MAX, state.1);
+            self.cure(&mut state, u64::MAX);
             self.trip(at, &state, u64::MAX, |shortfall| lack = lack.max(shortfall.missing()));
             self.profile.arms.clear();
             self.advance(&mut state, u64::MAX);
