@@ -90,6 +90,10 @@ impl<'a> Engine<'a> {
             let Pending { cover, preferred, .. } = conflict.pending;
             let shared = cover.options().find(|wait| chosen >> wait.counter & 1 == 1);
             conflict.wait = shared.or(cover.weakest(preferred)).or(cover.options().next());
+            notes.push(Note::Conflict(conflict));
+            if !self.model.is_certain(&conflict) {
+                continue;
+            }
             if let Some(wait) = conflict.wait {
                 chosen |= 1 << wait.counter;
                 let counted = self.counters.counters[usize::from(wait.counter)].counted;
@@ -99,7 +103,6 @@ impl<'a> Engine<'a> {
                     pending.producer != conflict.pending.producer || pending.hold != conflict.pending.hold
                 });
             }
-            notes.push(Note::Conflict(conflict));
         }
     }
 

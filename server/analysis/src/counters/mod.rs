@@ -62,6 +62,11 @@ pub trait Model {
     fn excuses(&self, _at: InstrId, _access: &Access, _pending: &Pending, _in_flight: &InFlight) -> bool {
         false
     }
+
+    /// The engine does not recover from a conflict that may be none, so that it cannot hide a certain one after it.
+    fn is_certain(&self, _conflict: &Conflict) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

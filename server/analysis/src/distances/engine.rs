@@ -137,7 +137,7 @@ impl Renumber for Armory {
 }
 
 pub struct Engine<'a> {
-    model: &'a dyn Model,
+    pub(super) model: &'a dyn Model,
     pub(super) profile: Profile,
 }
 
@@ -192,14 +192,13 @@ impl<'a> Engine<'a> {
 }
 
 #[cold]
-fn recover(shortfalls: &[Shortfall], state: &mut Armory) {
+fn recover(model: &dyn Model, shortfalls: &[Shortfall], state: &mut Armory) {
     let mut padding = [0; 4];
     for shortfall in shortfalls {
         if shortfall.requirement.distance == NEVER {
             state.cure(1 << shortfall.armed.kind);
-        } else {
-            let clock = usize::from(shortfall.requirement.clock);
-            padding[clock] = shortfall.missing().max(padding[clock]);
+        } else if model.recovery(shortfall) != [0; 4] {
+            padding = zip(padding, model.recovery(shortfall), u8::max);
             state.0.retain(|armed| *armed != shortfall.armed);
         }
     }
@@ -225,7 +224,7 @@ impl Analysis for Engine<'_> {
                 self.model.look_back(at, notes);
             }
             if notes.len() > before {
-                recover(&notes[before..], state);
+                recover(self.model, &notes[before..], state);
             }
             kinds = self.advance(state, kinds);
         }

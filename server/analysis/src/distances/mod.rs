@@ -114,6 +114,17 @@ pub trait Model {
     fn excuses(&self, _shortfall: &Shortfall) -> bool {
         false
     }
+
+    /// How far the repair of a shortfall would move each clock. With none moved, the hazard stays armed, so that
+    /// a doubtful shortfall cannot hide a certain one after it.
+    fn recovery(&self, shortfall: &Shortfall) -> Ticks {
+        std::array::from_fn(|clock| if clock == shortfall.requirement.clock.into() { shortfall.missing() } else { 0 })
+    }
+
+    /// How many of an instruction's spare ticks must stay for reasons that lie outside it. It may search the graph.
+    fn reserved(&self, _at: InstrId) -> u8 {
+        0
+    }
 }
 
 /// An instruction that comes too soon.

@@ -15,7 +15,10 @@ impl Engine<'_> {
     /// All the ticks of an instruction that are padding, needed or not.
     pub fn padding(&mut self, at: InstrId) -> u8 {
         self.load(at, 0, 0);
-        self.profile.spare
+        match self.profile.spare {
+            0 => 0,
+            spare => spare.saturating_sub(self.model.reserved(at)),
+        }
     }
 
     /// The instructions that can all lose padding at once, of those that `may_change` allows, and how much.
