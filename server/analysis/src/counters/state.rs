@@ -121,7 +121,7 @@ impl Pending {
     }
 
     /// Whether `other` holds the same registers, and every wait that covers it covers this too.
-    pub(super) fn is_safer_than(&self, other: &Self) -> bool {
+    pub fn is_safer_than(&self, other: &Self) -> bool {
         self.same_slot(other) && self.cover.min(other.cover) == other.cover
     }
 

@@ -1,0 +1,176 @@
+//! The distance engine's model. Its one clock is the sum of stall counts; the figures are in `latency`.
+
+use gpuasm_analysis::counters::Hazard;
+use gpuasm_analysis::distances::{Armed, Model, NEVER, Probe, Profile, Requirement, Shortfall};
+use gpuasm_analysis::{Flags, Instr, InstrId, Regs};
+
+use super::Graph;
+use super::paths::{Carried, Walker};
+use crate::chip;
+use crate::control::scoreboards_in;
+use crate::detail::{Detail, Traits};
+use crate::latency::{Latencies, SCOREBOARD_VISIBLE};
+use crate::registers::{self, File};
+use crate::table;
+
+const WRITE: u8 = 0;
+const READ: u8 = 1;
+const SIGNAL: u8 = 2;
+/// Longer than every fixed latency.
+const DRAIN: u8 = 37;
+
+/// Why two instructions must be apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    Register(Hazard),
+    /// The later one waits on this scoreboard, which the earlier one raises.
+    Scoreboard(u8),
+}
+
+impl Cause {
+    pub fn of(graph: Graph, armed: &Armed, at: InstrId, trip: &Probe) -> Self {
+        let writes = || graph.program.accesses(&graph.program[at])[usize::from(trip.operand)].write;
+        match armed.kind {
+            SIGNAL => Self::Scoreboard(armed.operand),
+            READ => Self::Register(Hazard::WriteAfterRead),
+            _ if writes() => Self::Register(Hazard::WriteAfterWrite),
+            _ => Self::Register(Hazard::ReadAfterWrite),
+        }
+    }
+}
+
+/// The cycles that certainly pass before the next instruction issues. A stall that the text leaves open is enough.
+#[inline]
+pub fn ticks(instr: &Instr, detail: Detail) -> u8 {
+    if detail.drains(instr) || detail.is(Traits::BARE | Traits::SCHEDULED) || instr.flags.contains(Flags::DRAINS) {
+        DRAIN
+    } else {
+        detail.control.stall
+    }
+}
+
+fn spare(instr: &Instr, detail: Detail) -> u8 {
+    match detail.control.stall {
+        stall @ 2.. if detail.has_plain_stall(instr) => stall - u8::from(!detail.is_idle_nop(instr)),
+        stall => stall * u8::from(detail.is_idle_nop(instr)),
+    }
+}
+
+fn scoreboard(number: u8) -> Regs {
+    Regs::new(registers::SCOREBOARDS + u16::from(number), 1)
+}
+
+impl Model for Graph<'_> {
+    fn profile(&self, at: InstrId, armed: u64, profile: &mut Profile) {
+        let instr = &self.program[at];
+        let detail = Detail::of(instr);
+        let (elapsed, latencies) = (ticks(instr, detail), Latencies::of(chip::sm(instr.chip)));
+        (profile.ticks[0], profile.spare) = (elapsed, spare(instr, detail));
+        let arm = |regs, reach, kind, operand| {
+            let reach = [reach, NEVER, NEVER, NEVER];
+            Armed { producer: at, regs, elapsed: [elapsed, 0, 0, 0], reach, kind, operand }
+        };
+        let trips = armed != 0 && !detail.is(Traits::SCHEDULED);
+        let replaces = armed >> WRITE & 1 == 1 && !instr.flags.contains(Flags::GUARDED);
+        for (operand, access) in (0..=u8::MAX).zip(self.program.accesses(instr)) {
+            let regs = access.regs;
+            if trips {
+                profile.trips.push(Probe { kinds: 1 << WRITE | u64::from(access.write) << READ, regs, operand });
+            }
+            if access.write && replaces {
+                profile.disarms.push(Probe { kinds: 1 << WRITE, regs, operand });
+            }
+            let reach = latencies.reach(access.write, File::of(regs.start), access.role);
+            if reach > elapsed {
+                profile.arms.push(arm(regs, reach, if access.write { WRITE } else { READ }, operand));
+            }
+        }
+        if trips && armed >> SIGNAL & 1 == 1 {
+            let trip = |counter| Probe { kinds: 1 << SIGNAL, regs: scoreboard(counter), operand: 0 };
+            // A counted wait leaves the newest operations in flight, so it does not matter whether it sees them.
+            profile.trips.extend(self.program.waits(instr).filter(|it| it.count == 0).map(|it| trip(it.counter)));
+        }
+        if elapsed < SCOREBOARD_VISIBLE && detail.control.signals() != 0 && table::of(instr).id != 0 {
+            let signals = scoreboards_in(detail.control.signals());
+            profile.arms.extend(signals.map(|number| arm(scoreboard(number), SCOREBOARD_VISIBLE, SIGNAL, number)));
+        }
+    }
+
+    fn requirement(&self, armed: &Armed, at: InstrId, trip: &Probe) -> Option<Requirement> {
+        let distance = match Cause::of(*self, armed, at, trip) {
+            Cause::Scoreboard(_) => SCOREBOARD_VISIBLE,
+            Cause::Register(hazard) => {
+                let port = |at, operand| self.program.accesses(&self.program[at])[usize::from(operand)].role;
+                let (earlier, later) = (port(armed.producer, armed.operand), port(at, trip.operand));
+                Latencies::of(chip::sm(self.program[at].chip)).between(
+                    hazard,
+                    File::of(trip.regs.start),
+                    earlier,
+                    later,
+                )
+            }
+        };
+        Some(Requirement { clock: 0, distance, row: 0 })
+    }
+
+    fn excuses(&self, shortfall: &Shortfall) -> bool {
+        let Shortfall { at, armed, trip, requirement } = *shortfall;
+        let access =
+            self.program.accesses(&self.program[at]).get(trip.operand as usize).filter(|_| armed.kind != SIGNAL);
+        let start = || Owed(requirement.distance.saturating_sub(self.ticks(armed.producer)));
+        !self.can_reach(armed.producer, (at, access), start, &mut { *self })
+    }
+}
+
+/// The cycles that have yet to pass.
+#[derive(Clone, Copy)]
+struct Owed(u8);
+
+impl Carried for Owed {
+    fn is_safer_than(&self, other: &Self) -> bool {
+        self.0 <= other.0
+    }
+}
+
+impl Walker<Owed> for Graph<'_> {
+    fn arrive(&mut self, _: InstrId, owed: &Owed) -> bool {
+        owed.0 > 0
+    }
+
+    fn leave(&mut self, at: InstrId, owed: &mut Owed) -> bool {
+        owed.0 = owed.0.saturating_sub(self.ticks(at));
+        true
+    }
+}
+
+impl Graph<'_> {
+    fn ticks(&self, at: InstrId) -> u8 {
+        ticks(&self.program[at], self.detail(at))
+    }
+
+    /// The instructions just before the consumer whose stalls must grow to mend a shortfall, and by how much.
+    pub fn padding_for(&self, shortfall: &Shortfall) -> Vec<(InstrId, u8)> {
+        let needed = shortfall.requirement.distance;
+        match self.before(shortfall.at)[..] {
+            [only] => vec![(only, shortfall.missing())],
+            ref several => {
+                let missing = |last| Some((last, needed - self.distance(shortfall.armed.producer, last, needed)?));
+                several.iter().copied().filter_map(missing).collect()
+            }
+        }
+    }
+
+    /// The least sum of stalls from `producer` through `last`, if that is below `limit`.
+    fn distance(&self, producer: InstrId, last: InstrId, limit: u8) -> Option<u8> {
+        let mut best = rustc_hash::FxHashMap::default();
+        let mut paths = vec![(last, 0u8)];
+        while let Some((at, after)) = paths.pop() {
+            let sum = after.saturating_add(self.ticks(at));
+            if sum < *best.get(&at).unwrap_or(&limit) {
+                best.insert(at, sum);
+                paths.extend(self.before(at).into_iter().map(|earlier| (earlier, sum)));
+            }
+        }
+        best.get(&producer).copied()
+    }
+}

@@ -1,0 +1,182 @@
+//! Cuts off what stands around an instruction on its line: control field, address, braces, encoding and comments.
+
+use std::ops::Range;
+
+const WORD_DIGITS: usize = 16;
+
+/// All ranges are byte columns.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    /// Where all of this starts, after any indentation and labels.
+    pub start: usize,
+    /// A field before the instruction, whether or not it is well formed.
+    pub control: Option<Range<usize>>,
+    pub address: Option<u32>,
+    /// The `{` of a dual-issued pair, and its `}`.
+    pub opens_pair: Option<usize>,
+    pub closes_pair: Option<usize>,
+    /// What is left for the grammar, without any `;`.
+    pub body: Range<usize>,
+    pub terminated: bool,
+    /// Text after the `;` that is no comment.
+    pub rest: Option<Range<usize>>,
+    /// The digits of an encoding, perhaps cut short.
+    pub word: Option<Range<usize>>,
+    /// What follows `//`.
+    pub comment: Option<Range<usize>>,
+    /// A `/*` comment goes on past the line.
+    pub opens_comment: bool,
+}
+
+impl Frame {
+    /// Reads the line from byte `at`.
+    pub fn new(line: &str, mut at: usize) -> Self {
+        let bytes = line.as_bytes();
+        let mut frame = Self::default();
+        at = skip_blanks(bytes, at);
+        frame.start = at;
+        if bytes.get(at) != Some(&b'/') {
+            frame.control = control_at(bytes, at);
+            at = frame.control.as_ref().map_or(at, |control| control.end);
+        }
+        at = frame.skip_comments(line, at);
+        if bytes.get(at) == Some(&b'{') {
+            frame.opens_pair = Some(at);
+            at = skip_blanks(bytes, at + 1);
+        }
+
+        let end = body_end(bytes, at);
+        let mut body = line[at..end].trim_ascii_end();
+        if body.len() > 1 && body.ends_with('}') && body.matches('}').count() > body.matches('{').count() {
+            frame.closes_pair = Some(at + body.len() - 1);
+            body = body[..body.len() - 1].trim_ascii_end();
+        }
+        frame.body = at..at + body.len();
+        frame.terminated = bytes.get(end) == Some(&b';');
+        at = skip_blanks(bytes, end + usize::from(frame.terminated));
+        if bytes.get(at) == Some(&b'}') {
+            frame.closes_pair = Some(at);
+            at += 1;
+        }
+        at = frame.skip_comments(line, at);
+        frame.rest = (at < line.len()).then_some(at..line.len());
+        frame
+    }
+
+    /// The same, but what a log has put before an address or an encoding is passed over.
+    pub fn of_listing(line: &str, at: usize) -> Self {
+        let frame = Self::new(line, at);
+        if frame.control.is_some() || frame.address.is_some() || frame.terminated || frame.body.is_empty() {
+            return frame;
+        }
+        let rest = Self::new(line, frame.body.end);
+        let prefix = &line[frame.body.clone()];
+        let is_stamp = !prefix.starts_with(|first: char| first.is_ascii_uppercase() || first == '@')
+            || prefix.ends_with([':', ']']);
+        if is_stamp && !prefix.starts_with('.') && (rest.address.is_some() || rest.is_lone_word()) {
+            rest
+        } else {
+            frame
+        }
+    }
+
+    /// The same, and labels are passed over too.
+    pub fn of_instruction(line: &str) -> Self {
+        let mut frame = Self::of_listing(line, 0);
+        while let Some(label) = label_at(&line[frame.body.clone()]).filter(|_| frame.control.is_none()) {
+            frame = Self::new(line, frame.body.start + label.len() + 1);
+        }
+        frame
+    }
+
+    /// The comment, if it holds NAK's control field.
+    pub fn nak_field(&self, line: &str) -> Option<Range<usize>> {
+        let starts = ["delay=", "wt=", "rd:", "wr:", "reuse=", "yld"];
+        self.comment.clone().filter(|comment| starts.iter().any(|start| line[comment.clone()].starts_with(start)))
+    }
+
+    /// Whether the line holds nothing but an encoding.
+    pub fn is_lone_word(&self) -> bool {
+        self.word.is_some() && self.body.is_empty() && self.address.is_none() && self.control.is_none()
+    }
+
+    /// The encoding, if it is whole.
+    pub fn word_value(&self, line: &str) -> Option<u64> {
+        let digits = self.word.clone().filter(|digits| digits.len() == WORD_DIGITS)?;
+        u64::from_str_radix(&line[digits], 16).ok()
+    }
+
+    fn skip_comments(&mut self, line: &str, mut at: usize) -> usize {
+        let bytes = line.as_bytes();
+        loop {
+            at = skip_blanks(bytes, at);
+            match bytes[at..] {
+                [b'/', b'*', ..] => {
+                    let start = skip_blanks(bytes, at + 2);
+                    let is_word = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
+                    let first = start + if is_word { 2 } else { 0 };
+                    let digits = first..first + bytes[first..].iter().take_while(|it| it.is_ascii_hexdigit()).count();
+                    let after = skip_blanks(bytes, digits.end);
+                    let close = bytes[after..].windows(2).position(|pair| pair == b"*/").map(|offset| after + offset);
+                    if is_word && (close.is_none() || (close == Some(after) && digits.len() > WORD_DIGITS / 2)) {
+                        self.word = Some(digits);
+                    } else if close == Some(after) && digits.len() >= 4 && self.body.is_empty() {
+                        self.address = u32::from_str_radix(&line[digits], 16).ok();
+                    } else if close.is_none() {
+                        self.opens_comment = true;
+                    }
+                    at = close.map_or(line.len(), |close| close + 2);
+                }
+                [b'/', b'/', ..] => {
+                    self.comment =
+                        Some(skip_blanks(bytes, at + 2)..line.trim_ascii_end().len().max(skip_blanks(bytes, at + 2)));
+                    return line.len();
+                }
+                [b'#', ..] => return line.len(),
+                _ => return at,
+            }
+        }
+    }
+}
+
+/// The name, if the text starts with a label.
+pub fn label_at(text: &str) -> Option<&str> {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'#');
+    let (name, rest) = text.split_at(text.bytes().take_while(is_part).count());
+    (rest.starts_with(':')
+        && !name.starts_with(|first: char| first.is_ascii_digit())
+        && !matches!(name, "" | "Function"))
+    .then_some(name)
+}
+
+#[inline]
+fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
+    // Listings are mostly blanks.
+    while bytes.get(at..at + 8) == Some(b"        ") {
+        at += 8;
+    }
+    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+}
+
+fn control_at(bytes: &[u8], at: usize) -> Option<Range<usize>> {
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b':');
+    let bracketed = bytes.get(at) == Some(&b'[');
+    let first = at + usize::from(bracketed);
+    let field = &bytes[first..first + bytes[first..].iter().take_while(is_part).count()];
+    let colons = field.iter().filter(|&&byte| byte == b':').count();
+    let end = first + field.len();
+    if bracketed {
+        return (colons > 0 || field.starts_with(b"B")).then(|| at..end + usize::from(bytes.get(end) == Some(&b']')));
+    }
+    (colons >= 3 || field.starts_with(b"--") || (colons > 0 && field.contains(&b'-'))).then_some(at..end)
+}
+
+/// The first `;` or comment. A `#` inside a word belongs to a CuAssembler label.
+fn body_end(bytes: &[u8], start: usize) -> usize {
+    let ends = |&at: &usize| match bytes[at] {
+        b'/' => matches!(bytes.get(at + 1), Some(b'/' | b'*')),
+        b'#' => at == start || bytes[at - 1] != b'.',
+        _ => true,
+    };
+    memchr::memchr3_iter(b';', b'/', b'#', &bytes[start..]).map(|at| start + at).find(ends).unwrap_or(bytes.len())
+}
