@@ -21,7 +21,7 @@ use gpuasm_ide::config::Config;
 
 use args::{Args, Command};
 
-pub static VENDORS: Vendors = Vendors(&[&gpuasm_amd::Amdgpu]);
+pub static VENDORS: Vendors = Vendors(&[&gpuasm_amd::Amdgpu, &gpuasm_nvidia::Nvidia]);
 
 /// How a command ended, worst last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
