@@ -40,6 +40,14 @@ pub struct Expansion {
     pub(crate) text: Range<u32>,
 }
 
+impl Expansion {
+    /// Each call or include that led here, innermost first, with the line in its body.
+    pub fn chain(&self) -> impl Iterator<Item = (&Frame, u32)> {
+        let innermost = self.frame.as_deref().map(|frame| (frame, self.line));
+        std::iter::successors(innermost, |(frame, _)| frame.caller.as_ref().map(|(frame, line)| (&**frame, *line)))
+    }
+}
+
 /// One macro call or include.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Frame {

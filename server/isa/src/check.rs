@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use gpuasm_analysis::counters::{self, Conflict, InFlight};
 use gpuasm_analysis::distances::{self, Armory};
-use gpuasm_analysis::{Access, Cfg, Chip, FrameKind, InstrId, Kernel, Origin, Program, Rule};
+use gpuasm_analysis::{Access, Cfg, Chip, Expansion, Frame, FrameKind, InstrId, Kernel, Origin, Program, Rule};
 use gpuasm_syntax::{Edit, Source, Span};
 
 use crate::{Change, Finding, Machine, Related, Settings};
@@ -45,9 +45,27 @@ impl<'a> Code<'a> {
         Span { start: whole.start + u32::from(access.start), end: whole.start + u32::from(access.end), ..whole }
     }
 
-    /// The instruction's line as people count. Every message that names a line uses this.
+    /// The instruction's line in the checked file, as people count.
     pub fn line_number(&self, at: InstrId) -> u32 {
         self.program[at].origin.line + 1 + self.settings.line_offset
+    }
+
+    /// How a message names the instruction's line: `12`, or `12 of tiles.inc`.
+    pub fn line_name(&self, at: InstrId) -> String {
+        match self.included_at(at) {
+            Some((include, line)) => format!("{} of {}", line + 1, include.name),
+            None => self.line_number(at).to_string(),
+        }
+    }
+
+    /// The included file and line that hold the instruction, or the outermost macro call that it comes from.
+    fn included_at(&self, at: InstrId) -> Option<(&'a Frame, u32)> {
+        let body = self.program.expansion(self.program[at].origin)?;
+        let mut found = None;
+        for (frame, line) in body.chain() {
+            found = (frame.kind == FrameKind::Include).then(|| found.unwrap_or((frame, line)));
+        }
+        found
     }
 
     pub fn kernel_name(&self, kernel: &Kernel) -> Option<&'a str> {
@@ -61,21 +79,21 @@ impl<'a> Code<'a> {
 
     pub fn finding_at(&self, rule: &'static Rule, origin: Origin, message: impl Into<String>) -> Finding {
         let mut finding = Finding::new(rule, span_of(origin), message);
-        let mut place = self.program.expansion(origin).and_then(|body| Some((body.frame.as_ref()?, body.line)));
-        while let Some((frame, line)) = place.filter(|_| finding.related.len() < MAX_CHAIN) {
+        for (frame, line) in self.program.expansion(origin).into_iter().flat_map(Expansion::chain).take(MAX_CHAIN) {
             let message = match frame.kind {
                 FrameKind::Macro => format!("in macro {}", frame.name),
                 FrameKind::Include => format!("in {}", frame.name),
             };
             let span = if frame.file.is_some() { Span::new(line, 0..0) } else { self.source.trimmed(line) };
             finding.related.push(Related { file: frame.file.clone(), span, message });
-            place = frame.caller.as_ref().map(|(frame, line)| (frame, *line));
         }
         finding
     }
 
     pub fn related(&self, at: InstrId, message: impl Into<String>) -> Related {
-        Related { file: None, span: self.span(at), message: message.into() }
+        let included = self.included_at(at).map(|(include, line)| (include.file.clone(), Span::new(line, 0..0)));
+        let (file, span) = included.unwrap_or((None, self.span(at)));
+        Related { file, span, message: message.into() }
     }
 
     /// Exchanges the lines of instruction `at` and the next one.

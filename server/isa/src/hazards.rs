@@ -71,7 +71,7 @@ fn missing_wait(check: &Check, conflicts: &[Conflict]) -> Finding {
     let (at, chip) = (first.at, check.program[first.at].chip);
     let name = |it: &Conflict| machine.register_name(chip, it.access.regs.intersection(it.pending.regs));
     let noun = |it: &Conflict| machine.counters(chip).queues[usize::from(it.pending.queue)].noun;
-    let (register, operation, line) = (name(first), noun(first), check.line_number(first.pending.producer));
+    let (register, operation, line) = (name(first), noun(first), check.line_name(first.pending.producer));
     let fault = match first.hazard() {
         Hazard::ReadAfterWrite => format!("read while the {operation} on line {line} may still be in flight"),
         Hazard::WriteAfterWrite => format!("overwritten while the {operation} on line {line} may still be in flight"),

@@ -74,6 +74,12 @@ impl Session {
         hazards::shortfalls(&check, &mut findings);
         check.machine.own_rules(&check, &mut self.own, &mut findings);
         findings.sort_by_key(|finding| (finding.span.line, finding.severity, finding.span.start));
+        // The trips of a repetition give the same finding many times.
+        findings.dedup_by(|next, kept| {
+            let is_repeat = (next.span, &next.message, &next.related) == (kept.span, &kept.message, &kept.related);
+            kept.changes.extend(next.changes.iter().filter(|_| is_repeat));
+            is_repeat
+        });
         self.findings = findings;
     }
 

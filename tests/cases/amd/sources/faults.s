@@ -66,3 +66,24 @@ v_mov_b32 v[a], 0 ; expect: invalid-syntax circular
   grow \text\text
 .endm
 grow x ; expect: limit bytes
+=== gfx942: a fault in a body is reported on the first call
+.macro clear n
+  v_mov_b32 v\n
+.endm
+clear 1 ; expect: invalid-syntax also in 2 later expansions
+clear 2
+clear 3
+=== gfx942: a producer in an included file is named there
+.include "include/load.inc"
+v_mov_b32 v1, v4 ; expect: missing-wait line 2 of include/load.inc
+=== gfx942: the trips of a repetition share a finding, and one fix
+.rept 3
+  ds_read_b32 v4, v0
+  v_mov_b32 v1, v4 ; expect: missing-wait
+.endr
+--- fixed
+.rept 3
+  ds_read_b32 v4, v0
+  s_waitcnt lgkmcnt(0)
+  v_mov_b32 v1, v4
+.endr
