@@ -11,6 +11,7 @@ use gpuasm_analysis::{Access, InstrId};
 use gpuasm_isa::Finding;
 use rustc_hash::FxHashMap;
 
+use super::conditions::Conditions;
 use super::masks::{Masks, Subject};
 use crate::chip::Family;
 use crate::counters::{Counter, Queue};
@@ -38,15 +39,24 @@ pub struct Paths {
 enum Goal {
     /// Any path of the wave will do.
     Wave,
+    /// A path whose scalar branches do not contradict each other.
+    Consistent,
     /// A path that the wave can take while the producer's lanes are alive.
     Feasible,
     /// Such a path, with one of those lanes active at its end.
     SameLane,
 }
 
+impl Goal {
+    fn follows_lanes(self) -> bool {
+        matches!(self, Self::Feasible | Self::SameLane)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Case {
     masks: Masks,
+    conditions: Conditions,
     pending: Pending,
     /// The `s_call` that the path has entered and not left.
     call: Option<InstrId>,
@@ -64,7 +74,9 @@ pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> b
     } else {
         Goal::SameLane
     };
+    let is_straight = (amd.block(at).start..at).contains(&pending.producer);
     has_path(amd, pending.producer, queue, at, goal)
+        && (is_straight || has_path(amd, pending.producer, queue, at, Goal::Consistent))
 }
 
 /// Whether an operation that the engine has in flight at `at` can be so for any lane.
@@ -102,7 +114,13 @@ fn search(amd: &Amd, producer: InstrId, queue: Queue, consumer: InstrId, goal: G
     let Some(event) = program.events(&program[producer]).find(|event| event.queue == queue as u8) else { return true };
     let mut engine = Engine::new(program, amd, amd.chip);
     let mut frontier = Frontier::default();
-    let start = Case { masks: Masks::new(Subject::OneLane), pending: Pending::new(producer, event, None), call: None };
+    let conditions = if goal == Goal::Consistent { Conditions::after(amd, producer) } else { Conditions::default() };
+    let start = Case {
+        masks: Masks::new(Subject::OneLane),
+        conditions,
+        pending: Pending::new(producer, event, None),
+        call: None,
+    };
     frontier.leave(amd, producer, start, goal);
     let mut steps = 0;
     while let Some((first, mut case)) = frontier.next() {
@@ -123,8 +141,10 @@ fn search(amd: &Amd, producer: InstrId, queue: Queue, consumer: InstrId, goal: G
             if !engine.carry(at, &mut case.pending) || finishes(amd, at, producer, queue) {
                 break;
             }
-            if goal != Goal::Wave {
+            if goal.follows_lanes() {
                 case.masks.step(amd, at);
+            } else if goal == Goal::Consistent {
+                case.conditions.step(amd, at);
             }
             if at + 1 == end || case.masks.get(EXEC).is_none() {
                 frontier.leave(amd, at, case, goal);
@@ -177,9 +197,12 @@ impl Frontier {
             return self.reach(at + 1, case);
         }
         let op = amd.op(at);
-        let taken = op.and_then(|op| case.masks.takes(op)).filter(|_| goal != Goal::Wave && block.successors.len() > 1);
+        let taken =
+            op.and_then(|op| case.masks.takes(op)).filter(|_| goal.follows_lanes() && block.successors.len() > 1);
         for next in block.successors.iter().map(|&next| amd.cfg[next].instrs.start) {
             let returns = op == Some(Op::S_SETPC_B64) && amd.op(next.wrapping_sub(1)) == Some(Op::S_CALL_B64);
+            let Some(conditions) = case.conditions.going(amd, at, next) else { continue };
+            let case = Case { conditions, ..case };
             match case.call {
                 _ if taken.is_some_and(|taken| taken == (next == at + 1)) => {}
                 _ if op == Some(Op::S_CALL_B64) => self.reach(next, Case { call: Some(at), ..case }),
@@ -200,13 +223,18 @@ impl Frontier {
         let seen = self.seen.entry(at).or_default();
         let weakest = |old: &Case| old.pending.cover.min(case.pending.cover);
         let alike = |old: &Case| old.call == case.call && old.masks.get(EXEC) == case.masks.get(EXEC);
-        if seen.iter().any(|old| alike(old) && old.masks.allows(&case.masks) && weakest(old) == old.pending.cover) {
+        let allows = |old: &Case| old.masks.allows(&case.masks) && old.conditions.allows(&case.conditions);
+        if seen.iter().any(|old| alike(old) && allows(old) && weakest(old) == old.pending.cover) {
             return;
         }
         let is_full = seen.len() >= MAX_CASES;
-        match seen.iter_mut().find(|old| alike(old) && (is_full || old.masks == case.masks)) {
+        match seen
+            .iter_mut()
+            .find(|old| alike(old) && (is_full || (old.masks, old.conditions) == (case.masks, case.conditions)))
+        {
             Some(old) => {
                 (old.masks, old.pending.cover) = (old.masks.merge(&case.masks), weakest(old));
+                old.conditions = old.conditions.merge(&case.conditions);
                 case = *old;
             }
             None => seen.push(case),
@@ -228,7 +256,7 @@ pub fn name_skipped_wait(amd: &Amd, conflict: &Conflict, finding: &mut Finding) 
         Some((branch, (branch + 1..target).take(if is_skip { OWN_STEPS } else { 0 }).find(covers)?))
     });
     if let Some((branch, wait)) = skipped {
-        let (wait_line, branch_line) = (amd.line_number(wait), amd.line_number(branch));
+        let (wait_line, branch_line) = (amd.line_name(wait), amd.line_name(branch));
         finding.message +=
             &format!(" (the branch on line {branch_line} skips the wait on line {wait_line} when EXEC is empty)");
         finding.related.push(amd.related(branch, "this branch skips the wait"));

@@ -347,6 +347,8 @@ impl Lowered {
         }
         self.imm = match (op, self.imm) {
             (Op::S_SETREG_IMM32_B32, Some(register)) => Some(register & 0xffff | value.unwrap_or(0) << 16),
+            // Its bits depend on the operand's type.
+            _ if operand::unwrap(node).0.kind() == Kind::Float => None,
             _ => value,
         };
         Ok(())
