@@ -1,30 +1,39 @@
-//! Pipeline hazards, on the distance engine. The table has no rows yet.
+//! Pipeline hazards: what must stand between two instructions because the hardware does not check.
+//!
+//! The table is `row`s in `gcn`, `matrix`, `rdna1`, `rdna3`, `gfx1250` and `expert`. `index` arranges a family's rows,
+//! `profile` hands them to the distance engine, and `words` and `edits` turn its shortfalls into findings and fixes.
+//! Where LLVM and ACO differ, a row reports only what both would cure. `docs/amd-hazards.md` lists the rows.
 
-use gpuasm_analysis::InstrId;
-use gpuasm_analysis::distances::{Armed, Model, Probe, Profile, Requirement, Shortfall};
-use gpuasm_isa::rules::MISSING_WAIT;
-use gpuasm_isa::{Change, Check, Finding};
+mod cure;
+mod edits;
+mod expert;
+mod forwarding;
+mod gcn;
+mod gfx1250;
+mod index;
+mod is;
+mod latches;
+mod matrix;
+mod operands;
+mod padding;
+mod profile;
+mod rdna1;
+mod rdna3;
+mod row;
+mod search;
+mod step;
+mod words;
 
-use crate::machine::Amd;
-use crate::spell::Plan;
+use gpuasm_analysis::distances::Shortfall;
 
-impl Model for Amd<'_> {
-    fn profile(&self, _: InstrId, _: u64, profile: &mut Profile) {
-        profile.ticks[0] = 1;
-    }
+pub use edits::spell;
+use row::Row;
+pub use words::{title, word};
 
-    fn requirement(&self, _: &Armed, _: InstrId, _: &Probe) -> Option<Requirement> {
-        None
-    }
+fn rows() -> impl Iterator<Item = &'static Row> {
+    [gcn::ROWS, matrix::ROWS, rdna1::ROWS, rdna3::ROWS, gfx1250::ROWS, expert::ROWS].into_iter().flatten()
 }
 
-pub fn word(_: &Amd, check: &Check, shortfall: &Shortfall) -> Finding {
-    check.finding(&MISSING_WAIT, shortfall.at, "this instruction comes too soon")
+fn row_of(shortfall: &Shortfall) -> &'static Row {
+    rows().nth(shortfall.requirement.row.into()).expect("requirements are made from rows")
 }
-
-pub fn title(_: &Amd, _: &Check, _: &Change) -> String {
-    "Insert padding".into()
-}
-
-/// Plans the changes to one instruction that are about padding: `Pad`, `Trim` and `Serialise`.
-pub fn spell(_: &mut Plan, _: &[Change]) {}

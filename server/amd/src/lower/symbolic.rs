@@ -61,9 +61,36 @@ pub const DELAY_SKIPS: [&str; 6] = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3"
 /// From gfx11 on.
 pub const MSG_DEALLOC_VGPRS: i32 = 3;
 
-/// The hardware registers that some rule tells apart by number. Others get a number made from their name.
-const HARDWARE_REGISTERS: [(&str, i64); 7] =
-    [("MODE", 1), ("STATUS", 2), ("TRAPSTS", 3), ("HW_ID", 4), ("GPR_ALLOC", 5), ("LDS_ALLOC", 6), ("SCHED_MODE", 26)];
+/// The hardware registers that some rule tells apart by number.
+pub mod hwreg {
+    pub const MODE: i32 = 1;
+    pub const STATUS: i32 = 2;
+    pub const TRAPSTS: i32 = 3;
+    pub const STATE_PRIV: i32 = 4;
+    pub const EXCP_FLAG_PRIV: i32 = 17;
+    pub const EXCP_FLAG_USER: i32 = 18;
+    pub const FLAT_SCR_LO: i32 = 20;
+    pub const FLAT_SCR_HI: i32 = 21;
+    pub const SCHED_MODE: i32 = 26;
+}
+
+/// Others get a number made from their name.
+const HARDWARE_REGISTERS: &[(&str, i32)] = &[
+    ("MODE", hwreg::MODE),
+    ("STATUS", hwreg::STATUS),
+    ("TRAPSTS", hwreg::TRAPSTS),
+    ("HW_ID", 4),
+    ("STATE_PRIV", hwreg::STATE_PRIV),
+    ("GPR_ALLOC", 5),
+    ("LDS_ALLOC", 6),
+    ("EXCP_FLAG_PRIV", hwreg::EXCP_FLAG_PRIV),
+    ("EXCP_FLAG_USER", hwreg::EXCP_FLAG_USER),
+    ("FLAT_SCR_LO", hwreg::FLAT_SCR_LO),
+    ("FLAT_SCR_HI", hwreg::FLAT_SCR_HI),
+    ("SCRATCH_BASE_LO", hwreg::FLAT_SCR_LO),
+    ("SCRATCH_BASE_HI", hwreg::FLAT_SCR_HI),
+    ("SCHED_MODE", hwreg::SCHED_MODE),
+];
 
 /// Calls `visit` with the name and the argument of each `name(argument)` in a list joined by `&` or `|`.
 /// Returns false, having visited nothing, if the first term is not a call that `is_field` knows.
@@ -163,7 +190,8 @@ fn hardware_register(id: Node, offset: Option<Node>, size: Option<Node>, evaluat
         Some(name) => {
             let name = name.strip_prefix("WAVE_").unwrap_or(name);
             let known = HARDWARE_REGISTERS.iter().find(|(known, _)| *known == name);
-            known.map_or_else(|| 32 + name.bytes().fold(0, |sum, byte| (sum * 3 + i64::from(byte)) % 31), |&(_, id)| id)
+            let invented = || 32 + name.bytes().fold(0, |sum, byte| (sum * 3 + i32::from(byte)) % 31);
+            known.map_or_else(invented, |&(_, id)| id).into()
         }
         None => evaluate(id)?,
     };

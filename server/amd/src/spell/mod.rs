@@ -8,7 +8,7 @@ use gpuasm_analysis::InstrId;
 use gpuasm_isa::{Change, Check};
 use gpuasm_syntax::Edit;
 
-pub use plan::{Order, Plan};
+pub use plan::{Order, Place, Plan, with_immediate};
 
 use crate::hazards;
 use crate::machine::Amd;

@@ -119,11 +119,15 @@ impl<'a> Plan<'a> {
 
     /// The same text at one place is inserted once, however many expansions ask for it.
     pub fn insert(&mut self, place: Option<Place>, order: Order, text: String, bytes: u32) {
+        self.insert_times(place, order, &text, bytes, 1);
+    }
+
+    /// Makes sure that the text is inserted at least this often.
+    pub fn insert_times(&mut self, place: Option<Place>, order: Order, text: &str, bytes: u32, times: usize) {
         let Some(place) = place else { return };
         let here = self.insertions.entry(place).or_default();
-        if here.iter().all(|other| other.text != text) {
-            here.push(Insertion { order, text, bytes });
-        }
+        let present = here.iter().filter(|other| other.text == text).count();
+        here.extend((present..times).map(|_| Insertion { order, text: text.into(), bytes }));
     }
 
     /// `encode` gives the first word of the new encoding from the old, for listings that show it.

@@ -1,0 +1,79 @@
+//! Searches back along the control flow, for hazards that are not armed.
+
+use gpuasm_analysis::distances::{Armed, Model, OWN_CLOCK, Probe, Profile, Shortfall, Ticks};
+
+use super::index::{Index, each_bit};
+use super::profile;
+use super::step::{NO_OPERAND, Step};
+
+/// A search gives up after this many instructions over all paths.
+const MAX_STEPS: usize = 512;
+
+#[derive(PartialEq, Eq)]
+pub enum Walk {
+    On,
+    Stop,
+}
+
+/// Visits the instructions before `from`, nearest first, with a state for each path. Unknown ones end a path.
+pub fn walk_back<S: Clone + PartialEq>(from: &Step, state: S, mut visit: impl FnMut(&Step, &mut S) -> Walk) {
+    let (amd, cfg) = (from.amd, from.amd.cfg);
+    let (mut paths, mut seen, mut steps) = (Vec::new(), Vec::new(), 0);
+    let mut path = Some((cfg.block_of(from.at), from.at, state));
+    while let Some((block, end, mut state)) = path.take().or_else(|| paths.pop()) {
+        let goes_on = (cfg[block].instrs.start..end).rev().all(|at| {
+            steps += 1;
+            steps <= MAX_STEPS
+                && Step::new(amd, at, NO_OPERAND).is_some_and(|step| visit(&step, &mut state) == Walk::On)
+        });
+        for &before in cfg[block].predecessors.iter().filter(|_| goes_on).take(MAX_STEPS - steps.min(MAX_STEPS)) {
+            let path = (before, cfg[before].instrs.end, state.clone());
+            if !seen.contains(&path) && seen.len() < MAX_STEPS {
+                seen.push(path.clone());
+                paths.push(path);
+            }
+        }
+    }
+}
+
+/// Finds the shortfalls of `second` after the causes that are searched for.
+pub fn look_back(second: &Step, shortfalls: &mut Vec<Shortfall>) {
+    let index = Index::of(second.family());
+    let mut own = Profile::default();
+    profile::fill(second, index, index.searched, 0, &mut own);
+    for trip in &own.trips {
+        for kind in each_bit(trip.kinds as u32) {
+            search(second, index, &own, Probe { kinds: 1 << kind, ..*trip }, shortfalls);
+        }
+    }
+}
+
+fn search(second: &Step, index: &Index, own: &Profile, trip: Probe, shortfalls: &mut Vec<Shortfall>) {
+    let kind = trip.kinds.trailing_zeros() as usize;
+    // A wait passes a producer by only if fewer instructions than its count came between them.
+    let room_after = |profile: &Profile, room: u8| {
+        let ends = profile.cures & trip.kinds != 0;
+        profile.retires.iter().map(|&(_, count)| count).fold(if ends { 0 } else { room }, u8::min)
+    };
+    let (reach, mut profile) = (index.kinds[kind].reach, Profile::default());
+    let start = ([0; 4], room_after(own, reach[OWN_CLOCK]));
+    walk_back(second, start, |step, (elapsed, room): &mut (Ticks, u8)| {
+        if *room == 0 || elapsed.iter().zip(reach).any(|(&time, reach)| time >= reach) {
+            return Walk::Stop;
+        }
+        profile.reset(0);
+        profile::fill(step, index, trip.kinds as u32, trip.kinds as u32, &mut profile);
+        if let Some(armed) = profile.arms.iter().find(|armed| armed.regs.overlaps(trip.regs)) {
+            let armed = Armed { elapsed: *elapsed, ..*armed };
+            let requirement = second.amd.requirement(&armed, second.at, &trip);
+            let shortfall = requirement.map(|requirement| Shortfall { at: second.at, trip, armed, requirement });
+            shortfalls.extend(shortfall.filter(|it| it.missing() > 0));
+            return Walk::Stop;
+        }
+        profile.ticks[OWN_CLOCK] = u8::from(profile.counts & trip.kinds != 0);
+        *room = if profile.disarms.is_empty() { room_after(&profile, *room - profile.ticks[OWN_CLOCK]) } else { 0 };
+        // Wait states end no such hazard, and leaving them out lets more paths meet.
+        (1..4).for_each(|clock| elapsed[clock] += profile.ticks[clock]);
+        Walk::On
+    });
+}
