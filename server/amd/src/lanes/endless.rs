@@ -26,7 +26,7 @@ pub fn check_loops(amd: &Amd, findings: &mut Vec<Finding>) {
             && let Some(exit) = exit_never_taken(amd, head)
             && let Some(mask) = unguarded_narrowing(amd, amd.cfg[head].instrs.start)
         {
-            let line = amd.line_number(mask);
+            let line = amd.line_name(mask);
             let message =
                 format!("this loop never ends if line {line} leaves no lane active; skip it with s_cbranch_execz");
             let mut finding = amd.finding(&ENDLESS_LOOP, exit, message);

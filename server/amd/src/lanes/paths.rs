@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use gpuasm_analysis::counters::{Conflict, Engine, Pending};
 use gpuasm_analysis::{Access, InstrId};
 use gpuasm_isa::Finding;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Conditions;
 use super::masks::{Masks, Subject};
@@ -30,7 +30,8 @@ const REACH: usize = 64;
 
 #[derive(Default)]
 pub struct Paths {
-    answers: RefCell<FxHashMap<(InstrId, u8, InstrId, Goal), bool>>,
+    /// By producer, queue and goal.
+    searches: RefCell<FxHashMap<(InstrId, u8, Goal), Search>>,
     shared_steps_taken: Cell<usize>,
     has_subroutines: OnceCell<bool>,
 }
@@ -75,8 +76,9 @@ pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> b
         Goal::SameLane
     };
     let is_straight = (amd.block(at).start..at).contains(&pending.producer);
-    has_path(amd, pending.producer, queue, at, goal)
-        && (is_straight || has_path(amd, pending.producer, queue, at, Goal::Consistent))
+    // The cheapest search goes first.
+    let has_path = |goal| has_path(amd, pending.producer, queue, at, goal);
+    has_path(Goal::Wave) && has_path(goal) && (is_straight || has_path(Goal::Consistent))
 }
 
 /// Whether an operation that the engine has in flight at `at` can be so for any lane.
@@ -102,57 +104,66 @@ fn has_path(amd: &Amd, producer: InstrId, queue: Queue, at: InstrId, goal: Goal)
     if goal == Goal::Wave && !ends_unwaited(queue) && !amd.paths.has_subroutines.get_or_init(has_subroutines) {
         return true;
     }
-    let question = (producer, queue as u8, at, goal);
-    let known = amd.paths.answers.borrow().get(&question).copied();
-    let answer = known.unwrap_or_else(|| search(amd, producer, queue, at, goal));
-    amd.paths.answers.borrow_mut().insert(question, answer);
-    answer
-}
-
-fn search(amd: &Amd, producer: InstrId, queue: Queue, consumer: InstrId, goal: Goal) -> bool {
     let program = amd.program;
     let Some(event) = program.events(&program[producer]).find(|event| event.queue == queue as u8) else { return true };
-    let mut engine = Engine::new(program, amd, amd.chip);
-    let mut frontier = Frontier::default();
-    let conditions = if goal == Goal::Consistent { Conditions::after(amd, producer) } else { Conditions::default() };
-    let start = Case {
-        masks: Masks::new(Subject::OneLane),
-        conditions,
-        pending: Pending::new(producer, event, None),
-        call: None,
+    let start = || {
+        let conditions =
+            if goal == Goal::Consistent { Conditions::after(amd, producer) } else { Conditions::default() };
+        let (masks, pending) = (Masks::new(Subject::OneLane), Pending::new(producer, event, None));
+        let mut search = Search::default();
+        search.frontier.leave(amd, producer, Case { masks, conditions, pending, call: None }, goal);
+        search
     };
-    frontier.leave(amd, producer, start, goal);
-    let mut steps = 0;
-    while let Some((first, mut case)) = frontier.next() {
-        let end = amd.block(first).end;
-        for at in first..end {
-            steps += 1;
-            if steps > OWN_STEPS
-                && amd.paths.shared_steps_taken.replace(amd.paths.shared_steps_taken.get() + 1) > SHARED_STEPS
-            {
-                return true;
-            }
-            if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
-                break;
-            }
-            if at == consumer && (goal != Goal::SameLane || case.masks.get(EXEC) == Some(true)) {
-                return true;
-            }
-            if !engine.carry(at, &mut case.pending) || finishes(amd, at, producer, queue) {
-                break;
-            }
-            if goal.follows_lanes() {
-                case.masks.step(amd, at);
-            } else if goal == Goal::Consistent {
-                case.conditions.step(amd, at);
-            }
-            if at + 1 == end || case.masks.get(EXEC).is_none() {
-                frontier.leave(amd, at, case, goal);
-                break;
+    let mut searches = amd.paths.searches.borrow_mut();
+    searches.entry((producer, queue as u8, goal)).or_insert_with(start).reaches(amd, at, queue, goal)
+}
+
+/// The paths of one operation, followed only as far as the questions so far have needed.
+#[derive(Default)]
+struct Search {
+    frontier: Frontier,
+    reached: FxHashSet<InstrId>,
+    steps: usize,
+}
+
+impl Search {
+    fn reaches(&mut self, amd: &Amd, consumer: InstrId, queue: Queue, goal: Goal) -> bool {
+        if self.reached.contains(&consumer) {
+            return true;
+        }
+        let (program, shared_steps) = (amd.program, &amd.paths.shared_steps_taken);
+        let mut engine = None;
+        while let Some((first, mut case)) = self.frontier.next() {
+            let engine = engine.get_or_insert_with(|| Engine::new(program, amd, amd.chip));
+            let end = amd.block(first).end;
+            for at in first..end {
+                if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
+                    break;
+                }
+                let is_met = goal != Goal::SameLane || case.masks.get(EXEC) == Some(true);
+                self.reached.extend(is_met.then_some(at));
+                self.steps += 1;
+                let gives_up = self.steps > OWN_STEPS && shared_steps.replace(shared_steps.get() + 1) > SHARED_STEPS;
+                if gives_up || is_met && at == consumer {
+                    self.frontier.open.entry(at).or_default().push(case);
+                    return true;
+                }
+                if !engine.carry(at, &mut case.pending) || finishes(amd, at, case.pending.producer, queue) {
+                    break;
+                }
+                if goal.follows_lanes() {
+                    case.masks.step(amd, at);
+                } else if goal == Goal::Consistent {
+                    case.conditions.step(amd, at);
+                }
+                if at + 1 == end || case.masks.get(EXEC).is_none() {
+                    self.frontier.leave(amd, at, case, goal);
+                    break;
+                }
             }
         }
+        false
     }
-    false
 }
 
 /// Whether the hardware finishes an operation of `queue` at this instruction, with no wait.

@@ -68,7 +68,7 @@ pub fn barrier_hover(amd: &Amd, check: &Check, at: InstrId) -> Option<String> {
         own.dedup_by_key(|pending| pending.producer);
         let describe = |pending: &&Pending| {
             let noun = Queue::from_repr(pending.queue).map_or("access", Queue::noun);
-            format!("{noun} on line {}", amd.line_number(pending.producer))
+            format!("{noun} on line {}", amd.line_name(pending.producer))
         };
         let mut accesses: Vec<String> = own.iter().take(MAX_LINES).map(describe).collect();
         accesses.extend((own.len() > MAX_LINES).then(|| "and earlier ones".into()));

@@ -243,11 +243,9 @@ impl Fence {
         needs.extend(lacking.iter().map(|(_, step)| step.text.to_owned()));
         let noun = |pending: &Pending| Queue::from_repr(pending.queue).map_or("access", Queue::noun);
         let fault = match newest {
-            Some(it) => format!(
-                "the {} on line {} may still be in flight at this fence",
-                noun(it),
-                amd.line_number(it.producer)
-            ),
+            Some(it) => {
+                format!("the {} on line {} may still be in flight at this fence", noun(it), amd.line_name(it.producer))
+            }
             None if lacking.is_empty() => return None,
             None => "this fence leaves a cache as it is".into(),
         };

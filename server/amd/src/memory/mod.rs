@@ -58,7 +58,7 @@ pub fn amend(amd: &Amd, conflicts: &[Conflict], finding: &mut Finding) {
     let (first, at) = (&conflicts[0], conflicts[0].at);
     let names: Vec<String> = needed_waits(conflicts).into_iter().map(|wait| amd.wait_name(at, wait)).collect();
     let noun = Queue::from_repr(first.pending.queue).map_or("access", Queue::noun);
-    let pending = format!("the {noun} on line {} may still be in flight", amd.line_number(first.pending.producer));
+    let pending = format!("the {noun} on line {} may still be in flight", amd.line_name(first.pending.producer));
     let is_barrier = amd.decoded(at).is_some_and(|instr| instr.encoding() != Encoding::Ds);
     let (rule, fault) = match first.pending.regs {
         LDS_WRITES | LDS_COPIES if is_barrier => {

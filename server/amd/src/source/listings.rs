@@ -1,7 +1,7 @@
 //! The frames that llvm-objdump and ACO print around instructions.
 
 use compact_str::CompactString;
-use gpuasm_analysis::MarkKind;
+use gpuasm_analysis::{Mark, MarkKind};
 use gpuasm_syntax::Source;
 
 use super::dialect::{FILE_FORMAT, looks_like_mnemonic};
@@ -68,7 +68,13 @@ impl Pass<'_> {
                 "<unknown>" => {
                     self.raw_words(line, 1, "llvm-objdump could not decode this; give it the right `--mcpu`")
                 }
-                _ => return self.listed_statement(line, source, next),
+                _ => {
+                    let marks = self.out.marks.len();
+                    next = self.listed_statement(line, source, next);
+                    if self.out.marks.len() > marks {
+                        self.follow_encoding(comment_after(source, line));
+                    }
+                }
             }
         } else if let Some((address, name)) = objdump_symbol(line.text) {
             let after_end = self.state.position != Position::Reachable && !looks_local(name);
@@ -91,6 +97,19 @@ impl Pass<'_> {
             }
         }
         next
+    }
+
+    /// Of several labels at one address, a branch may name one and the heading another. The encoding has the offset.
+    fn follow_encoding(&mut self, comment: &str) {
+        let word = comment.split_once(':').and_then(|(_, words)| words.split_ascii_whitespace().next());
+        let offset =
+            word.and_then(|word| u32::from_str_radix(word, 16).ok()).map(|word| i32::from(word as i16) * 4 + 4);
+        let is_named = |mark: &&mut Mark| mark.kind == MarkKind::Target;
+        if let Some(mark) = self.out.marks.last_mut().filter(is_named)
+            && let Some((address, offset)) = self.address.zip(offset)
+        {
+            mark.kind = MarkKind::TargetAddress(address.wrapping_add_signed(offset));
+        }
     }
 
     fn listed_statement(&mut self, line: Line, source: &Source, next: u32) -> u32 {

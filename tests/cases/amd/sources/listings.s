@@ -54,3 +54,11 @@ main:
   ds_read_b32 v3, v0
   s_cbranch_scc0 .LBB0_1
   s_endpgm
+=== gfx942: llvm-objdump heads an address with only one of its labels
+0000000000000000 <main>:
+	ds_read_b32 v1, v0         // 000000000000: D86C0000 01000000
+	s_cbranch_scc1 exit        // 000000000008: BF850001
+	s_waitcnt lgkmcnt(0)       // 00000000000C: BF8CC07F
+0000000000000010 <skip>:
+	v_mov_b32_e32 v2, v1       // 000000000010: 7E040301 expect: missing-wait
+	s_endpgm                   // 000000000014: BF810000
