@@ -21,7 +21,7 @@ use gpuasm_ide::config::Config;
 
 use args::{Args, Command};
 
-pub static VENDORS: Vendors = Vendors(&[&gpuasm_amd::Amdgpu, &gpuasm_nvidia::Nvidia]);
+pub static VENDORS: Vendors = Vendors(&[&gpuasm_amd::Amdgpu, &gpuasm_nvidia::Nvidia, &gpuasm_adreno::Ir3]);
 
 /// How a command ended, worst last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
