@@ -47,15 +47,17 @@ export class Editor {
 
   constructor() {
     mkdirSync(this.folder);
-    mkdirSync(join(this.home, "data/User"), { recursive: true });
   }
 
-  configure(settings) {
-    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  /** The machine's settings are watched for changes, and may name a program. */
+  configure(settings, scope = "Machine") {
+    mkdirSync(join(this.home, "data", scope), { recursive: true });
+    writeFileSync(join(this.home, "data", scope, "settings.json"), JSON.stringify(settings));
   }
 
   async start(vsix, settings = {}, view = { viewport: { width: 1400, height: 800 } }) {
-    this.configure(settings);
+    this.configure({ ...QUIET, ...settings }, "User");
+    this.configure({});
     const program = onPath("code-server");
     // The launcher takes `node` from PATH, and needs the version that was installed with it.
     const PATH = dirname(program) + delimiter + process.env.PATH;
@@ -108,9 +110,9 @@ export class Editor {
     await this.pick(title, ">");
   }
 
-  async goTo(line, column = 1) {
+  async goTo(line) {
     await this.page.keyboard.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
+    await this.page.locator(".quick-input-box input").fill(`:${line}`);
     await this.page.keyboard.press("Enter");
     await this.status(`Ln ${line},`).waitFor();
   }
@@ -129,6 +131,11 @@ export class Editor {
 
   notification(text) {
     return this.page.locator(".notification-toast", { hasText: text }).first();
+  }
+
+  /** The squiggle lies under the text, so it takes no clicks itself. */
+  async clickSquiggle() {
+    await this.page.locator(".squiggly-error").first().click({ force: true });
   }
 
   /** Waits until the editor shows an error squiggle, or none. */

@@ -47,10 +47,11 @@ for (const { file, language, target, line, register, producerLine, hint, fixed }
     // Text that is in the view but not in the file carries a class of this kind.
     await editor.page.locator('.view-line [class*="dyn-rule"]', { hasText: hint }).first().waitFor();
 
-    const source = readFileSync(join(editor.folder, file), "utf8").split("\n");
-    await editor.goTo(line, source[line - 1].indexOf(register) + 2);
+    await editor.clickSquiggle();
+    await editor.status(`Ln ${line},`).waitFor();
     await editor.press("Control+k", "Control+i");
     await editor.page.locator(".monaco-hover .markdown-hover", { hasText: `line ${producerLine}` }).waitFor();
+    await editor.page.locator(".monaco-hover .marker", { hasText: `${register} is read` }).waitFor();
 
     await editor.press("Escape", "Control+.");
     await editor.page.locator(".action-widget .monaco-list-row.focused").waitFor();

@@ -30,7 +30,7 @@ function M.open(path)
     if done.code == 0 then
       show(path, done.stdout)
     else
-      server.complain(vim.trim(done.stderr))
+      server.complain((vim.trim(done.stderr):gsub("^gpuasm: ", "")))
     end
   end
   vim.system({ server.program(), "disassemble", path }, {}, vim.schedule_wrap(on_exit))
