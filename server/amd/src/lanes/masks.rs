@@ -5,7 +5,7 @@ use gpuasm_analysis::{Access, InstrId, Regs};
 use crate::decoded::{self, Decoded};
 use crate::machine::Amd;
 use crate::registers::{self, EXEC, M0, SCC, SGPRS, VCC};
-use crate::table::{Op, Role, Traits};
+use crate::table::{Encoding, Op, Role, Traits};
 
 /// `None` is unknown.
 type Bit = Option<bool>;
@@ -24,8 +24,12 @@ pub struct Masks {
     subject: Subject,
     ones: u128,
     zeros: u128,
-    /// Registers that have been written since the start.
-    rewritten: u128,
+    /// Unknown ones that date from before the start. Structured code only ever widens EXEC to a mask that it saved
+    /// on the way in, when the lane was active too.
+    saved: u128,
+    /// While EXEC is unknown: those that are equal to it, and opposite to it.
+    like_exec: u128,
+    unlike_exec: u128,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +113,8 @@ fn key(regs: Regs) -> u128 {
 
 impl Masks {
     pub fn new(subject: Subject) -> Self {
-        let mut masks = Self { subject, ones: 0, zeros: 0, rewritten: 0 };
+        let saved = if subject == Subject::OneLane { !bits(SCC) } else { 0 };
+        let mut masks = Self { subject, ones: 0, zeros: 0, saved, like_exec: 0, unlike_exec: 0 };
         masks.set(EXEC, Some(subject == Subject::OneLane));
         masks
     }
@@ -118,15 +123,25 @@ impl Masks {
         ((self.ones | self.zeros) & key(regs) != 0).then(|| self.ones & key(regs) != 0)
     }
 
-    pub fn set(&mut self, regs: Regs, value: Bit) {
+    fn set(&mut self, regs: Regs, value: Bit) {
         let changed = if regs.overlaps(EXEC) { bits(EXEC) } else { bits(regs) };
-        (self.ones, self.zeros, self.rewritten) =
-            (self.ones & !changed, self.zeros & !changed, self.rewritten | changed);
+        (self.ones, self.zeros, self.saved) = (self.ones & !changed, self.zeros & !changed, self.saved & !changed);
         match value {
             Some(true) => self.ones |= key(regs),
             Some(false) => self.zeros |= key(regs),
             None => {}
         }
+    }
+
+    /// The case in which the last instruction, which left EXEC unknown, made the lane active or not.
+    pub fn deciding(mut self, active: bool) -> Self {
+        let (ones, zeros) =
+            if active { (self.like_exec, self.unlike_exec) } else { (self.unlike_exec, self.like_exec) };
+        // One inactive lane does not make a whole mask zero.
+        (self.ones, self.zeros) = (self.ones | ones, self.zeros | zeros & !bits(SCC));
+        (self.saved, self.like_exec, self.unlike_exec) = (self.saved & !(ones | zeros), 0, 0);
+        self.set(EXEC, Some(active));
+        self
     }
 
     /// Whether `other` is a special case of this.
@@ -136,41 +151,103 @@ impl Masks {
 
     pub fn merge(&self, other: &Self) -> Self {
         let (ones, zeros) = (self.ones & other.ones, self.zeros & other.zeros);
-        Self { ones, zeros, rewritten: self.rewritten | other.rewritten, ..*self }
+        Self { ones, zeros, saved: (self.ones | self.saved) & (other.ones | other.saved) & !ones, ..*self }
     }
 
     pub fn step(&mut self, amd: &Amd, at: InstrId) {
         let accesses = amd.accesses(at);
-        let mut results =
-            accesses.iter().filter(|access| access.write && !registers::is_vector(access.regs)).peekable();
-        let Some(instr) = amd.decoded(at).filter(|_| results.peek().is_some()) else { return };
+        let results = || accesses.iter().filter(|access| access.write && !registers::is_vector(access.regs));
+        let Some(instr) = amd.decoded(at).filter(|_| results().next().is_some()) else { return };
+        (self.like_exec, self.unlike_exec) = (0, 0);
         if let Some((logic, destination)) = logic(instr.op()) {
             return self.apply(instr, accesses, logic, destination);
         }
-        // A comparison gives zero for the lanes that are not active.
-        let value = self.get(EXEC).filter(|&active| !active && instr.is(Traits::COMPARE));
-        results.for_each(|result| self.set(result.regs, value));
+        let value = match instr.op() {
+            Op::S_CSELECT_B32 | Op::S_CSELECT_B64 => {
+                let [first, second] = [Role::Src0, Role::Src1].map(|role| self.source(instr, accesses, role));
+                first.filter(|_| first == second)
+            }
+            // A comparison gives zero for the lanes that are not active.
+            _ => self.get(EXEC).filter(|&active| !active && instr.is(Traits::COMPARE)),
+        };
+        for result in results() {
+            self.set(result.regs, value);
+            // A mask that comes back from a spill.
+            if instr.op() == Op::V_READLANE_B32 && self.subject == Subject::OneLane {
+                self.saved |= key(result.regs);
+            }
+        }
+        if instr.is(Traits::COMPARE) && self.get(EXEC).is_none() {
+            self.like_exec = results().fold(0, |all, result| all | key(result.regs));
+        }
+    }
+
+    fn source(&self, instr: Decoded, accesses: &[Access], role: Role) -> Bit {
+        // Only the last constant is recorded.
+        let is_last =
+            role == Role::Src1 || operand(accesses, Role::Src1).is_some() || instr.encoding() == Encoding::Sop1;
+        match operand(accesses, role) {
+            Some(regs) => self.get(regs),
+            None => instr.imm().filter(|imm| is_last && matches!(imm, -1 | 0)).map(|imm| imm != 0),
+        }
     }
 
     fn apply(&mut self, instr: Decoded, accesses: &[Access], logic: Logic, destination: Destination) {
         let (result, old_exec) = (operand(accesses, Role::Sdst).unwrap_or_default(), self.get(EXEC));
-        // Structured code only ever widens EXEC to a mask that it saved, when the lane was active too.
-        let restores = self.subject == Subject::OneLane
-            && result.overlaps(EXEC)
-            && matches!(logic, Logic::Move | Logic::Or | Logic::Xor);
-        let source = |role| match operand(accesses, role) {
-            Some(regs) if restores && self.rewritten & key(regs) == 0 => Some(true),
-            Some(regs) => self.get(regs),
-            None => instr.imm().filter(|imm| matches!(imm, -1 | 0)).map(|imm| imm != 0),
+        let is_plain = destination == Destination::Operand;
+        let sets_exec = !is_plain || result.overlaps(EXEC);
+        let sources =
+            [operand(accesses, Role::Src0), if is_plain { operand(accesses, Role::Src1) } else { Some(EXEC) }];
+        let second = if is_plain { self.source(instr, accesses, Role::Src1) } else { old_exec };
+        let known = [self.source(instr, accesses, Role::Src0), second];
+
+        // Where an older mask is used as a saved one would be, and not as a condition, it is taken to be one.
+        let is_saved = |index: usize| {
+            sources[index].is_some_and(|regs| self.saved & key(regs) != 0)
+                && match logic {
+                    Logic::Move | Logic::Or => true,
+                    Logic::Xor => sets_exec,
+                    Logic::AndNot => index == 0,
+                    Logic::And => {
+                        !sets_exec
+                            && sources[index] == Some(result)
+                            && sources[1 - index].is_some_and(|it| it.overlaps(EXEC))
+                    }
+                    Logic::Not | Logic::NotAnd | Logic::OrNot => false,
+                }
         };
-        let second = if destination == Destination::Operand { source(Role::Src1) } else { old_exec };
-        let value = logic.apply(source(Role::Src0), second);
-        self.set(result, if destination == Destination::SaveExec { old_exec } else { value });
-        if destination != Destination::Operand {
+        let assumed = [0, 1].map(|index| known[index].or(is_saved(index).then_some(true)));
+        let (value, is_assumed) = (logic.apply(assumed[0], assumed[1]), logic.apply(known[0], known[1]).is_none());
+        // Lanes that a kill takes out of a saved mask never come back, so only the others matter.
+        let stays_saved =
+            is_assumed && (value == Some(true) || value.is_none() && logic == Logic::AndNot && is_saved(0));
+
+        for (index, regs) in sources.iter().enumerate().filter(|_| sets_exec && value.is_none()) {
+            let with = |bit| if index == 0 { logic.apply(bit, assumed[1]) } else { logic.apply(assumed[0], bit) };
+            match (regs.filter(|regs| !regs.overlaps(result)), with(Some(false)), with(Some(true))) {
+                (Some(regs), Some(false), Some(true)) => self.like_exec |= key(regs),
+                (Some(regs), Some(true), Some(false)) => self.unlike_exec |= key(regs),
+                _ => {}
+            }
+        }
+        match destination {
+            Destination::SaveExec => self.set(result, old_exec),
+            _ if stays_saved && !sets_exec => {
+                self.set(result, None);
+                self.saved |= key(result);
+            }
+            _ => self.set(result, value),
+        }
+        if sets_exec {
             self.set(EXEC, value);
         }
-        if accesses.iter().any(|access| access.write && access.regs == SCC) {
+        let sets_scc = accesses.iter().any(|access| access.write && access.regs == SCC);
+        if sets_scc {
             self.set(SCC, self.is_nonzero(value));
+        }
+        if sets_exec && value.is_none() {
+            self.like_exec |= if sets_scc { key(SCC) } else { 0 };
+            self.like_exec |= if destination == Destination::WriteExec { key(result) } else { 0 };
         }
     }
 

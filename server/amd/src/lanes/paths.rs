@@ -226,8 +226,7 @@ impl Frontier {
     fn reach(&mut self, at: InstrId, mut case: Case) {
         if case.masks.get(EXEC).is_none() {
             for active in [false, true] {
-                case.masks.set(EXEC, Some(active));
-                self.reach(at, case);
+                self.reach(at, Case { masks: case.masks.deciding(active), ..case });
             }
             return;
         }
