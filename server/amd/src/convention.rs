@@ -56,7 +56,7 @@ fn is_return(amd: &Amd, at: InstrId) -> bool {
 }
 
 /// A kernel with a subroutine of its own ends in `s_endpgm`, and follows its own convention.
-fn is_function(amd: &Amd, kernel: &Kernel) -> bool {
+pub fn is_function(amd: &Amd, kernel: &Kernel) -> bool {
     let blocks = amd.cfg.blocks_of(&kernel.instrs);
     kernel.mark.is_some() && blocks.into_iter().all(|block| amd.op(amd.cfg[block].instrs.end - 1) != Some(Op::S_ENDPGM))
 }

@@ -8,6 +8,7 @@ mod convention;
 mod counters;
 mod decoded;
 mod describe;
+mod excuses;
 mod hazards;
 mod lanes;
 mod links;

@@ -2,8 +2,8 @@
 
 use std::cell::LazyCell;
 
-use gpuasm_analysis::{InstrId, Links, Mark, MarkKind, Program, Regs};
-use rustc_hash::FxHashMap;
+use gpuasm_analysis::{Flow, InstrId, Links, Mark, MarkKind, Program, Regs};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::decoded::{self, Decoded};
 use crate::marks::Fact;
@@ -11,6 +11,9 @@ use crate::table::{Op, Role};
 
 /// How many instructions a long jump may take from `s_getpc` to `s_setpc`.
 const LONG_JUMP_LEN: InstrId = 16;
+/// How many instructions are searched for the returns of all subroutines, and how many returns one may have.
+const MAX_SUBROUTINE_STEPS: usize = 2_000_000;
+const MAX_RETURNS: usize = 16;
 
 /// A distance in the text that has to change when code is added or removed inside it.
 #[derive(Clone, Copy)]
@@ -140,16 +143,35 @@ pub fn first_operand(program: &Program, at: InstrId) -> Option<Regs> {
 }
 
 /// `s_call` goes on after the call only by way of the subroutine: from each `s_setpc` on the return address that
-/// lies between its label and the next subroutine's.
+/// the subroutine reaches.
 fn link_returns(program: &Program, calls: &[InstrId], returns: &[InstrId], links: &mut Links) {
-    let edges: Vec<_> = links.edges.iter().filter(|(from, _)| calls.binary_search(from).is_ok()).copied().collect();
-    let mut entries: Vec<InstrId> = edges.iter().map(|&(_, entry)| entry).collect();
-    entries.sort_unstable();
+    let mut edges = links.edges.clone();
+    edges.sort_unstable();
+    let targets = |from: InstrId| {
+        let own = edges[edges.partition_point(|edge| edge.0 < from)..].iter().take_while(move |edge| edge.0 == from);
+        own.map(|&(_, to)| to)
+    };
+    let mut steps = 0;
+    let mut reached_from = |entry: InstrId| {
+        let (mut open, mut seen, mut reached) = (vec![entry], FxHashSet::default(), Vec::new());
+        while let Some(start) = open.pop().filter(|_| steps < MAX_SUBROUTINE_STEPS) {
+            let ends = |&at: &InstrId| program[at].flow != Flow::Next;
+            let Some(end) = seen.insert(start).then(|| (start..program.len()).find(ends)).flatten() else { continue };
+            steps += (start..=end).count();
+            reached.extend(returns.binary_search(&end).is_ok().then_some(end));
+            open.extend((program[end].flow == Flow::Branch).then_some(end + 1));
+            open.extend(targets(end).filter(|_| calls.binary_search(&end).is_err()));
+        }
+        reached.sort_unstable();
+        reached.dedup();
+        reached
+    };
+    let mut by_entry = FxHashMap::default();
     links.stops.extend(calls);
-    for (call, entry) in edges.into_iter().filter(|&(call, _)| call + 1 < program.len()) {
-        let end = entries.get(entries.partition_point(|&other| other <= entry)).copied().unwrap_or(program.len());
-        let own = returns[returns.partition_point(|&at| at < entry)..].iter().take_while(|&&at| at < end).take(8);
-        let own = own.filter(|&&at| first_operand(program, at) == first_operand(program, call));
-        links.edges.extend(own.map(|&at| (at, call + 1)));
+    for &call in calls.iter().filter(|&&call| call + 1 < program.len()) {
+        let Some(entry) = targets(call).next() else { continue };
+        let reached = by_entry.entry(entry).or_insert_with(|| reached_from(entry)).iter();
+        let own = reached.filter(|&&at| first_operand(program, at) == first_operand(program, call));
+        links.edges.extend(own.take(MAX_RETURNS).map(|&at| (at, call + 1)));
     }
 }

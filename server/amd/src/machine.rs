@@ -1,28 +1,46 @@
 //! The AMD view of one program. Each method hands its work to the module that knows about it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Deref, Range};
 
+use compact_str::CompactString;
 use gpuasm_analysis::counters::{self, Conflict, Counters, InFlight, Pending};
 use gpuasm_analysis::dataflow::Solutions;
 use gpuasm_analysis::distances::Shortfall;
 use gpuasm_analysis::{self as analysis, Access, InstrId, Kernel, Regs, Wait};
 use gpuasm_isa::{Change, Check, Code, Cost, Description, Finding, Hint, Machine, Occupancy, Region, RegisterFile};
 use gpuasm_syntax::Edit;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::chip::{Chip, Family};
+use crate::chip::Chip;
 use crate::counters::{Counter, Queue};
 use crate::decoded::Decoded;
-use crate::table::{Op, Traits};
-use crate::{convention, describe, hazards, lanes, memory, pinned, registers, spell, timing};
+use crate::marks::Fact;
+use crate::table::Op;
+use crate::{convention, describe, excuses, hazards, lanes, memory, pinned, registers, spell, timing};
 
 pub struct Amd<'a> {
     code: Code<'a>,
     /// The text ranges of the outermost loops, in order.
     loops: OnceCell<Vec<Range<InstrId>>>,
+    /// The names of the kernels that have a descriptor.
+    described: OnceCell<FxHashSet<CompactString>>,
     pub paths: lanes::Paths,
     pub memory: memory::Facts,
     pub pinned: pinned::Facts,
+    pub excuses: excuses::Facts,
+}
+
+/// A fact about each kernel, worked out when it is first asked for.
+#[derive(Default)]
+pub struct ByKernel<T>(RefCell<FxHashMap<InstrId, T>>);
+
+impl<T: Clone> ByKernel<T> {
+    /// The fact about the kernel that holds `at`.
+    pub fn get(&self, amd: &Amd, at: InstrId, work_out: impl FnOnce(&Kernel) -> T) -> T {
+        let kernel = amd.cfg.kernel_of(at);
+        self.0.borrow_mut().entry(kernel.instrs.start).or_insert_with(|| work_out(kernel)).clone()
+    }
 }
 
 impl<'a> Deref for Amd<'a> {
@@ -41,6 +59,8 @@ impl<'a> Amd<'a> {
             paths: lanes::Paths::default(),
             memory: memory::Facts::default(),
             pinned: pinned::Facts::default(),
+            excuses: excuses::Facts::default(),
+            described: OnceCell::new(),
         }
     }
 
@@ -80,15 +100,12 @@ impl<'a> Amd<'a> {
         self.program.waits(&self.program[at]).any(|wait| wait.counter == counter as u8)
     }
 
-    /// Two 16-bit loads keep to their halves of a register, even on chips where other instructions must wait for all
-    /// of it. With ECC each rewrites the whole.
-    fn fill_different_halves(&self, first: InstrId, second: InstrId, access: &Access) -> bool {
-        let half = |at| {
-            let load = self.decoded(at).filter(|_| self.starts(at, Queue::Load))?;
-            Some(load.is(Traits::HIGH_HALF)).filter(|&is_high| is_high || load.is(Traits::LOW_HALF))
-        };
-        let has_no_ecc = self.chip_at(second).family() == Family::Gfx1200;
-        access.write && has_no_ecc && half(first).zip(half(second)).is_some_and(|(first, second)| first != second)
+    pub fn has_descriptor(&self, kernel: &Kernel) -> bool {
+        let names = self.described.get_or_init(|| {
+            let marks = self.code.program.marks.iter().filter(|mark| Fact::KernelDescriptor.of(mark).is_some());
+            marks.map(|mark| mark.name.clone()).collect()
+        });
+        self.kernel_name(kernel).is_some_and(|name| names.contains(name))
     }
 
     pub fn block(&self, at: InstrId) -> Range<InstrId> {
@@ -121,7 +138,7 @@ impl counters::Model for Amd<'_> {
 
     fn excuses(&self, at: InstrId, access: &Access, pending: &Pending, in_flight: &InFlight) -> bool {
         memory::excuses(self, at, pending, in_flight)
-            || self.fill_different_halves(pending.producer, at, access)
+            || excuses::is_harmless(self, at, access, pending)
             || !lanes::can_meet(self, at, access, pending)
     }
 }
@@ -129,6 +146,7 @@ impl counters::Model for Amd<'_> {
 impl Machine for Amd<'_> {
     fn amend(&self, _: &Check, conflicts: &[Conflict], finding: &mut Finding) {
         memory::amend(self, conflicts, finding);
+        excuses::soften_flat_access(self, conflicts, finding);
         lanes::name_skipped_wait(self, &conflicts[0], finding);
     }
 

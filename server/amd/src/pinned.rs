@@ -1,13 +1,10 @@
 //! Waits that may be there for more than registers. The text does not say which accesses a fence was for.
 
-use std::cell::RefCell;
-
 use gpuasm_analysis::{Flags, InstrId, Wait};
-use rustc_hash::FxHashMap;
 
 use crate::chip::Family;
 use crate::counters::Counter;
-use crate::machine::Amd;
+use crate::machine::{Amd, ByKernel};
 use crate::registers::LDS_COPIES;
 use crate::table::Encoding;
 use crate::{convention, memory};
@@ -18,16 +15,14 @@ const REACH: usize = 512;
 
 #[derive(Default)]
 pub struct Facts {
-    /// By the kernel's first instruction.
-    has_hidden_flow: RefCell<FxHashMap<InstrId, bool>>,
+    has_hidden_flow: ByKernel<bool>,
 }
 
 pub fn is_pinned(amd: &Amd, at: InstrId, wait: Wait) -> bool {
-    let (kernel, counter) = (amd.cfg.kernel_of(at), Counter::of(wait));
-    let mut known = amd.pinned.has_hidden_flow.borrow_mut();
+    let counter = Counter::of(wait);
     // These three count nothing but writes to memory.
     matches!(counter, Counter::Store | Counter::Async | Counter::Tensor)
-        || *known.entry(kernel.instrs.start).or_insert_with(|| convention::has_hidden_flow(amd, kernel))
+        || amd.pinned.has_hidden_flow.get(amd, at, |kernel| convention::has_hidden_flow(amd, kernel))
         || convention::is_entry_wait(amd, at)
         || memory::is_at_fence(amd, at)
         || is_for_flat_access(amd, at)

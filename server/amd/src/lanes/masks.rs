@@ -230,6 +230,8 @@ impl Masks {
                 _ => {}
             }
         }
+        let restored = sources[0].filter(|_| sets_exec && is_saved(0) && logic != Logic::Xor);
+        restored.into_iter().for_each(|regs| self.set(regs, Some(true)));
         match destination {
             Destination::SaveExec => self.set(result, old_exec),
             _ if stays_saved && !sets_exec => {

@@ -12,7 +12,7 @@ use super::address::{self, Extent};
 use crate::chip::Modes;
 use crate::counters::{Counter, Queue};
 use crate::lower::symbolic::{DEPCTR, Field};
-use crate::machine::Amd;
+use crate::machine::{Amd, ByKernel};
 use crate::marks::Fact;
 use crate::registers::{LDS_COPIES, LDS_WRITES};
 use crate::table::{Encoding, Op};
@@ -27,8 +27,8 @@ pub struct Facts {
     workgroup_sizes: OnceCell<FxHashMap<CompactString, i64>>,
     /// By barrier, and whether a wait for LDS is needed for the next barrier to end the search.
     reads_after: RefCell<FxHashMap<(InstrId, bool), Rc<[InstrId]>>>,
-    /// The instructions that fill LDS, by kernel.
-    writes: RefCell<FxHashMap<InstrId, Rc<[InstrId]>>>,
+    /// The instructions that fill LDS.
+    writes: ByKernel<Rc<[InstrId]>>,
 }
 
 pub fn is_one_wave(amd: &Amd, at: InstrId) -> bool {
@@ -61,12 +61,8 @@ fn is_ordered_by_issue(amd: &Amd, barrier: InstrId) -> bool {
     let waits =
         (amd.block(barrier).start..barrier).rev().take_while(|&at| amd.program[at].flags.contains(Flags::SYNC_ONLY));
     let mut delays = waits.filter_map(|at| amd.decoded(at).filter(|it| it.op() == Op::S_WAITCNT_DEPCTR)?.imm());
-    let has_descriptor = || {
-        let name = amd.kernel_name(amd.cfg.kernel_of(barrier));
-        amd.program.marks.iter().any(|mark| Fact::KernelDescriptor.of(mark).is_some() && name == Some(&mark.name))
-    };
     delays.any(|imm| VM_VSRC.get(imm.into()) == 0)
-        && (amd.chip_at(barrier).modes.contains(Modes::CU_MODE) || !has_descriptor())
+        && (amd.chip_at(barrier).modes.contains(Modes::CU_MODE) || !amd.has_descriptor(amd.cfg.kernel_of(barrier)))
 }
 
 pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
@@ -135,10 +131,9 @@ fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, in_flight: &InFlight) 
 }
 
 fn writes(amd: &Amd, at: InstrId) -> Rc<[InstrId]> {
-    let kernel = amd.cfg.kernel_of(at).instrs.clone();
     let may_fill = |&at: &InstrId| {
         amd.program[at].flags.contains(Flags::WRITES_MEMORY)
             && (amd.writes(at, LDS_COPIES) || amd.decoded(at).is_some_and(|it| it.encoding() == Encoding::Ds))
     };
-    amd.memory.lds.writes.borrow_mut().entry(kernel.start).or_insert_with(|| kernel.filter(may_fill).collect()).clone()
+    amd.memory.lds.writes.get(amd, at, |kernel| kernel.instrs.clone().filter(may_fill).collect())
 }
