@@ -154,6 +154,14 @@ impl Masks {
         Self { ones, zeros, saved: (self.ones | self.saved) & (other.ones | other.saved) & !ones, ..*self }
     }
 
+    /// How much would be lost by merging the two: first the masks on which they disagree, then those that one knows.
+    pub fn distance(&self, other: &Self) -> (u32, u32) {
+        (
+            (self.ones & other.zeros | self.zeros & other.ones).count_ones() + (self.saved ^ other.saved).count_ones(),
+            (self.zeros ^ other.zeros).count_ones(),
+        )
+    }
+
     pub fn step(&mut self, amd: &Amd, at: InstrId) {
         let accesses = amd.accesses(at);
         let results = || accesses.iter().filter(|access| access.write && !registers::is_vector(access.regs));

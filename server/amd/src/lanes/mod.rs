@@ -3,6 +3,7 @@
 //! The wave takes every branch that any lane needs, and EXEC says which lanes take part. So a path of the wave may
 //! be one that no lane runs: from a load on the then-side to a use on the else-side, or past both sides at once.
 
+mod calls;
 mod conditions;
 mod endless;
 mod masks;

@@ -11,20 +11,23 @@ use gpuasm_analysis::{Access, InstrId};
 use gpuasm_isa::Finding;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::Calls;
 use super::conditions::Conditions;
-use super::masks::{Masks, Subject};
+use super::masks::{Masks, Subject, operand};
 use crate::chip::Family;
 use crate::counters::{Counter, Queue};
+use crate::decoded;
 use crate::machine::Amd;
 use crate::marks::Fact;
 use crate::registers::{self, EXEC};
-use crate::table::{Op, Traits};
+use crate::table::{Op, Role, Traits};
 
-/// Steps that each search may take, and a reserve that all share.
+/// Steps that each search may take, and a reserve that all share, which grows with the file.
 const OWN_STEPS: usize = 1_000;
 const SHARED_STEPS: usize = 2_000_000;
+const SHARED_STEPS_PER_INSTR: usize = 100;
 /// One place keeps this many cases apart before they are merged.
-const MAX_CASES: usize = 12;
+const MAX_CASES: usize = 24;
 /// How far back to look for a skipped wait, in blocks, and for a replayable access, in instructions.
 const REACH: usize = 64;
 
@@ -44,13 +47,13 @@ enum Goal {
     Consistent,
     /// A path that the wave can take while the producer's lanes are alive.
     Feasible,
-    /// Such a path, with one of those lanes active at its end.
-    SameLane,
+    /// Such a path, with one of those lanes active at its end. If that is a selection, it picks the operand in this role.
+    SameLane(Option<Role>),
 }
 
 impl Goal {
     fn follows_lanes(self) -> bool {
-        matches!(self, Self::Feasible | Self::SameLane)
+        matches!(self, Self::Feasible | Self::SameLane(_))
     }
 }
 
@@ -59,8 +62,7 @@ struct Case {
     masks: Masks,
     conditions: Conditions,
     pending: Pending,
-    /// The `s_call` that the path has entered and not left.
-    call: Option<InstrId>,
+    calls: Calls,
 }
 
 pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> bool {
@@ -73,7 +75,7 @@ pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> b
     } else if disturbs_other_lanes(amd, at, access, queue) {
         Goal::Feasible
     } else {
-        Goal::SameLane
+        Goal::SameLane((amd.op(at) == Some(Op::V_CNDMASK_B32)).then(|| decoded::role(access)))
     };
     let is_straight = (amd.block(at).start..at).contains(&pending.producer);
     // The cheapest search goes first.
@@ -111,7 +113,7 @@ fn has_path(amd: &Amd, producer: InstrId, queue: Queue, at: InstrId, goal: Goal)
             if goal == Goal::Consistent { Conditions::after(amd, producer) } else { Conditions::default() };
         let (masks, pending) = (Masks::new(Subject::OneLane), Pending::new(producer, event, None));
         let mut search = Search::default();
-        search.frontier.leave(amd, producer, Case { masks, conditions, pending, call: None }, goal);
+        search.frontier.leave(amd, producer, Case { masks, conditions, pending, calls: Calls::default() }, goal);
         search
     };
     let mut searches = amd.paths.searches.borrow_mut();
@@ -132,7 +134,7 @@ impl Search {
             return true;
         }
         let (program, shared_steps) = (amd.program, &amd.paths.shared_steps_taken);
-        let mut engine = None;
+        let (mut engine, reserve) = (None, SHARED_STEPS + SHARED_STEPS_PER_INSTR * program.instrs.len());
         while let Some((first, mut case)) = self.frontier.next() {
             let engine = engine.get_or_insert_with(|| Engine::new(program, amd, amd.chip));
             let end = amd.block(first).end;
@@ -140,10 +142,10 @@ impl Search {
                 if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
                     break;
                 }
-                let is_met = goal != Goal::SameLane || case.masks.get(EXEC) == Some(true);
+                let is_met = !matches!(goal, Goal::SameLane(role) if !uses_lane(amd, at, role, &case.masks));
                 self.reached.extend(is_met.then_some(at));
                 self.steps += 1;
-                let gives_up = self.steps > OWN_STEPS && shared_steps.replace(shared_steps.get() + 1) > SHARED_STEPS;
+                let gives_up = self.steps > OWN_STEPS && shared_steps.replace(shared_steps.get() + 1) > reserve;
                 if gives_up || is_met && at == consumer {
                     self.frontier.open.entry(at).or_default().push(case);
                     return true;
@@ -153,6 +155,13 @@ impl Search {
                 }
                 if goal.follows_lanes() {
                     case.masks.step(amd, at);
+                    // A lane that whole-quad mode does not bring back has been killed.
+                    if matches!(amd.op(at), Some(Op::S_WQM_B32 | Op::S_WQM_B64))
+                        && case.masks.get(EXEC) == Some(false)
+                        && amd.writes(at, EXEC)
+                    {
+                        break;
+                    }
                 } else if goal == Goal::Consistent {
                     case.conditions.step(amd, at);
                 }
@@ -164,6 +173,13 @@ impl Search {
         }
         false
     }
+}
+
+/// ACO turns all lanes on for a reduction, and then selects its source in those that were active.
+fn uses_lane(amd: &Amd, at: InstrId, selected: Option<Role>, masks: &Masks) -> bool {
+    let selector = selected.and_then(|_| masks.get(operand(amd.accesses(at), Role::Src2)?));
+    let is_passed_over = matches!(selected.zip(selector), Some((Role::Src0, true) | (Role::Src1, false)));
+    masks.get(EXEC) == Some(true) && !is_passed_over
 }
 
 /// Whether the hardware finishes an operation of `queue` at this instruction, with no wait.
@@ -214,11 +230,13 @@ impl Frontier {
             let returns = op == Some(Op::S_SETPC_B64) && amd.op(next.wrapping_sub(1)) == Some(Op::S_CALL_B64);
             let Some(conditions) = case.conditions.going(amd, at, next) else { continue };
             let case = Case { conditions, ..case };
-            match case.call {
-                _ if taken.is_some_and(|taken| taken == (next == at + 1)) => {}
-                _ if op == Some(Op::S_CALL_B64) => self.reach(next, Case { call: Some(at), ..case }),
-                Some(call) if returns && call + 1 != next => {}
-                _ => self.reach(next, Case { call: case.call.filter(|_| !returns), ..case }),
+            let calls = match op {
+                Some(Op::S_CALL_B64) => Some(case.calls.entering(amd, at)),
+                _ if returns => case.calls.returning(amd, at, next),
+                _ => Some(case.calls),
+            };
+            if let Some(calls) = calls.filter(|_| taken != Some(next == at + 1)) {
+                self.reach(next, Case { calls, ..case });
             }
         }
     }
@@ -232,16 +250,15 @@ impl Frontier {
         }
         let seen = self.seen.entry(at).or_default();
         let weakest = |old: &Case| old.pending.cover.min(case.pending.cover);
-        let alike = |old: &Case| old.call == case.call && old.masks.get(EXEC) == case.masks.get(EXEC);
+        let alike = |old: &Case| old.calls == case.calls && old.masks.get(EXEC) == case.masks.get(EXEC);
         let allows = |old: &Case| old.masks.allows(&case.masks) && old.conditions.allows(&case.conditions);
         if seen.iter().any(|old| alike(old) && allows(old) && weakest(old) == old.pending.cover) {
             return;
         }
         let is_full = seen.len() >= MAX_CASES;
-        match seen
-            .iter_mut()
-            .find(|old| alike(old) && (is_full || (old.masks, old.conditions) == (case.masks, case.conditions)))
-        {
+        let may_merge =
+            |old: &&mut Case| alike(old) && (is_full || (old.masks, old.conditions) == (case.masks, case.conditions));
+        match seen.iter_mut().filter(may_merge).min_by_key(|old| old.masks.distance(&case.masks)) {
             Some(old) => {
                 (old.masks, old.pending.cover) = (old.masks.merge(&case.masks), weakest(old));
                 old.conditions = old.conditions.merge(&case.conditions);

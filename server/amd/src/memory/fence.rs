@@ -99,8 +99,17 @@ impl CacheStep {
     }
 
     fn is_done_by(&self, amd: &Amd, at: InstrId) -> bool {
-        let reaches_far = self.text.contains("sc1") || self.text.contains("scope:");
-        amd.decoded(at).is_some_and(|it| self.ops.contains(&it.op()) && (!reaches_far || it.has(Modifiers::COHERENT)))
+        let Some(instr) = amd.decoded(at).filter(|it| self.ops.contains(&it.op())) else { return false };
+        let names = |scope: &str| amd.text(at).contains(scope);
+        let reach = match (instr.chip().family(), instr.has(Modifiers::GLC), instr.has(Modifiers::COHERENT)) {
+            (Family::Gfx1200 | Family::Gfx1250, _, true) if names("SCOPE_SE") => Scope::Workgroup,
+            (Family::Gfx1200 | Family::Gfx1250, _, true) if names("SCOPE_DEV") => Scope::Agent,
+            (Family::Gfx942 | Family::Gfx950, true, false) => Scope::Workgroup,
+            (Family::Gfx942 | Family::Gfx950, false, true) => Scope::Agent,
+            (Family::Gfx942 | Family::Gfx950 | Family::Gfx1200 | Family::Gfx1250, _, false) => Scope::Wave,
+            _ => Scope::System,
+        };
+        reach >= *self.scopes.start()
     }
 }
 

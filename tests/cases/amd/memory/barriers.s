@@ -60,7 +60,7 @@ two:
 .amdgpu_metadata
 amdhsa.kernels:
   - .max_flat_workgroup_size: 64
-    .name: one
+    .symbol: one.kd
   - .max_flat_workgroup_size: 128
-    .name: two
+    .symbol: two.kd
 .end_amdgpu_metadata
