@@ -2,7 +2,8 @@
 """Compares the estimate with llvm-mca-22 on the straight-line code in clang's output, and prints a table.
 
 Each stretch of at least 20 instructions without a label or branch runs once, from an idle machine, and ends with a
-wait for everything. Both count until that wait has issued. It fails if a chip's median is 15% off.
+wait for everything. Both count until that wait has issued. It fails if the median is 5% off, in all
+or on a chip before gfx11; llvm-mca ignores the waits of later ones.
 """
 
 import json
@@ -18,7 +19,7 @@ from corpus import Gpuasm, Sample, arguments, run, samples
 MIN_INSTRUCTIONS = 20
 # From one file, so that an unrolled loop does not outvote the rest.
 MAX_STRETCHES = 20
-MAX_MEDIAN_ERROR = 0.15
+MAX_MEDIAN_ERROR = 0.05
 ENDS_STRETCH = re.compile(r"s_(c?branch|endpgm|setpc|swappc|set_pc|swap_pc|add_pc|call|code_end|trap)")
 # A relocation's symbol is not defined in a stretch, and makes no difference to its time.
 SYMBOL = re.compile(r"[\w.$]+@\w+(@\w+)?([+-]\d+)?")
@@ -85,7 +86,7 @@ def main() -> int:
         median = statistics.median(ratios)
         within = [f"{sum(abs(ratio - 1) <= most for ratio in ratios) / len(ratios):.0%}" for most in (0.1, 0.25)]
         print(f"| {chip} | {len(ratios)} | {median:.2f} | {' | '.join(within)} |")
-        passed &= abs(median - 1) <= MAX_MEDIAN_ERROR
+        passed &= abs(median - 1) <= MAX_MEDIAN_ERROR or (chip != "all" and generation(chip) > 10)
     return 0 if passed else 1
 
 

@@ -173,15 +173,14 @@ class Listing {
     const surface = this.#overview;
     surface.clear();
     const [scale, [first, last]] = [this.#overviewScale(), this.#rowsInView(0)];
-    const thickness = Math.max(2, Math.min(scale, 6));
+    const thickness = Math.max(1, Math.min(scale * 2, 6));
     surface.ink("faint", 0.22).fillRect(0, first * scale, surface.width, Math.max(3, (last + 1 - first) * scale));
-    const heats = new Float32Array(Math.ceil(surface.height) + 1);
+    const sums = new Float64Array(Math.ceil(surface.height) + 1);
     for (const index of this.kernel.stalling) {
-      const y = Math.floor((this.#rowOf[index] + 0.5) * scale);
-      heats[y] = Math.max(heats[y], this.kernel.heat(index));
+      sums[Math.floor((this.#rowOf[index] + 0.5) * scale)] += this.kernel.rows[index].stall?.cycles ?? 0;
     }
-    const context = surface.ink("heat");
-    heats.forEach((heat, y) => context.fillRect(0, y - thickness / 2, heat * surface.width, thickness));
+    const [context, most] = [surface.ink("heat", 0.85), Math.max(1, ...sums)];
+    sums.forEach((sum, y) => context.fillRect(0, y - thickness / 2, Math.sqrt(sum / most) * surface.width, thickness));
     surface.ink("accent").fillRect(0, (this.#rowOf[selected] + 0.5) * scale - 1, surface.width, 2);
   }
 }

@@ -51,7 +51,7 @@ function showSummary(kernel) {
   if (allocated.occupancy && live.occupancy) {
     const { waves, max_waves, unit } = allocated.occupancy;
     const packed = live.occupancy.waves > waves ? `; ${live.occupancy.waves} if renumbered` : "";
-    cards.push(card(`${waves} of ${max_waves}`, unit + packed));
+    cards.push(card(`${waves} of ${max_waves}`, `${unit} by registers${packed}`));
   }
   const legend = shares(kernel, kernel.data).map(([name, colour, part]) =>
     element("span", "", swatch(colour), `${name} ${grouped(part)}`),

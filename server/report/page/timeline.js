@@ -7,6 +7,7 @@ const AXIS_HEIGHT = 18;
 const ISSUE_HEIGHT = 22;
 const LANE_GAP = 5;
 const MAX_TRACK_HEIGHT = 12;
+const SHARE_WIDTH = 3;
 const MIN_SPAN = 20;
 
 /**
@@ -178,7 +179,10 @@ class Timeline {
     }
     surface.context.clip(new Path2D(`M${LANE_LABELS} 0H${surface.width}V${surface.height}H${LANE_LABELS}z`));
     this.#drawAxis();
-    this.#lanes.forEach((lane) => this.#drawLane(lane, selected));
+    this.#lanes.forEach((lane, order) => {
+      const isCrowded = order === 0 && (lane.bars.length * this.#span) / this.#length > surface.width;
+      return isCrowded ? this.#drawShares(lane) : this.#drawLane(lane, selected);
+    });
     const cycle = this.#issuedAt.get(selected);
     if (cycle !== undefined) {
       surface.ink("accent").fillRect(this.#xOf(cycle) - 0.5, AXIS_HEIGHT, 1.5, surface.height);
@@ -213,6 +217,31 @@ class Timeline {
   }
 
   /**
+   * Where bars are thinner than a pixel, each column shows the share of its cycles that each colour has.
+   * @param {Lane} lane
+   */
+  #drawShares({ bars, top, trackHeight }) {
+    const columns = Math.ceil(this.#surface.width / SHARE_WIDTH);
+    const shares = new Map([["work", new Float32Array(columns)]]);
+    for (const { start, end, colour } of bars) {
+      const [from, to] = [this.#xOf(start) / SHARE_WIDTH, this.#xOf(end) / SHARE_WIDTH];
+      const share = shares.get(colour) ?? new Float32Array(columns);
+      shares.set(colour, share);
+      for (let column = Math.max(0, Math.floor(from)); column < Math.min(to, columns); column++) {
+        share[column] += Math.min(to, column + 1) - Math.max(from, column);
+      }
+    }
+    const floors = new Float32Array(columns).fill(top + trackHeight - 1);
+    for (const [colour, share] of shares) {
+      const context = this.#surface.ink(colour);
+      share.forEach((part, column) => {
+        floors[column] -= part * (trackHeight - 1);
+        context.fillRect(column * SHARE_WIDTH, floors[column], SHARE_WIDTH, part * (trackHeight - 1));
+      });
+    }
+  }
+
+  /**
    * @param {Lane} lane
    * @param {number} selected
    */
@@ -221,7 +250,7 @@ class Timeline {
     for (const bar of bars) {
       if (bar.end > this.#start && bar.start < this.#start + this.#span) {
         const [x, y, width] = [this.#xOf(bar.start), top + bar.track * trackHeight, (bar.end - bar.start) * this.#scale()];
-        this.#surface.ink(bar.colour).fillRect(x, y, width > 4 ? width - 1 : width, height);
+        this.#surface.ink(bar.colour).fillRect(x, y, width > 4 ? width - 1 : Math.max(width, 0.5), height);
         if (bar.index === selected) {
           this.#surface.ink("text").strokeRect(x, y, width, height);
         }

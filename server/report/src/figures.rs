@@ -64,7 +64,7 @@ struct Occupancy {
 
 impl From<&estimate::Registers> for Registers {
     fn from(from: &estimate::Registers) -> Self {
-        let allowance = from.allowance().map(|waves| format!(" · allows {waves}")).unwrap_or_default();
+        let allowance = from.allowance().map(|waves| format!(" · {waves}")).unwrap_or_default();
         Self {
             registers: Named(from.counts.clone()),
             occupancy: from.occupancy.map(|it| Occupancy { waves: it.waves, max_waves: it.max_waves, unit: it.unit }),

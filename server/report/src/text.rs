@@ -83,11 +83,11 @@ fn row<'a>(
     write!(f, "{line:>7} {cycles:>7}  {}", text.replace('\t', " "))?;
     let mut gap = width.saturating_sub(text.chars().count()) + 2;
     let mut remark = |remark: fmt::Arguments| write!(f, "{:1$}‹{remark}›", "", std::mem::replace(&mut gap, 1));
-    for note in notes {
-        remark(format_args!("{note}"))?;
-    }
     if let Some(stall) = stall {
         remark(format_args!("stalls{}: {}", if stall.every_trip { " each trip" } else { "" }, stall.subject))?;
+    }
+    for note in notes {
+        remark(format_args!("{note}"))?;
     }
     writeln!(f)
 }

@@ -48,12 +48,12 @@ impl Estimator<'_> {
     fn hint(&self, stall: &Stall, count: usize, is_in_loop: bool) -> Hint {
         let once = if is_in_loop && stall.trips == Trips::First { " once" } else { "" };
         let others = if count > 1 { format!(" (worst of {count})") } else { String::new() };
-        let line = self.check.span(stall.at).line;
+        let span = self.check.span(stall.at);
         Hint {
-            line,
-            column: self.check.source.trimmed(line).end,
+            line: span.line,
+            column: span.end,
             kind: HintKind::Stalls,
-            label: format!("{}{once}: {}{others}", about(stall.cycles.into()), self.subject(stall)),
+            label: format!("stalls {}{once}: {}{others}", about(stall.cycles.into()), self.subject(stall)),
             tooltip: Some(self.reasoning(stall, is_in_loop)),
         }
     }

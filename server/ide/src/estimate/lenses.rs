@@ -31,14 +31,14 @@ pub fn lenses(analysis: Analysis) -> Vec<Lens> {
     lenses
 }
 
-/// `~410 cycles a trip · 71% stalled · busiest: VALU 22% · live: 42 VGPR · allows 8 of 8 waves per SIMD`.
+/// `~410 cycles a trip · 71% stalled · VALU 22% busy · 42 VGPR live · 8/8 waves per SIMD`.
 pub fn headline(tally: &Tally, per: &str, live: &Registers) -> String {
     let parts = [
         Some(format!("{}{per}", about(tally.cycles))),
         Some(format!("{}% stalled", tally.percent(tally.stall_cycles()))),
-        tally.busiest().map(|(unit, cycles)| format!("busiest: {unit} {}%", tally.percent(cycles))),
-        Some(format!("live: {}", live.listed())),
-        live.allowance().map(|waves| format!("allows {waves}")),
+        tally.busiest().map(|(unit, cycles)| format!("{unit} {}% busy", tally.percent(cycles))),
+        Some(format!("{} live", live.listed())),
+        live.allowance(),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

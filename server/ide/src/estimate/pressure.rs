@@ -68,8 +68,8 @@ impl Registers {
         used.map(|(_, (name, count))| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
     }
 
-    /// `8 of 10 waves per SIMD`.
+    /// `8/10 waves per SIMD`.
     pub fn allowance(&self) -> Option<String> {
-        self.occupancy.map(|Occupancy { waves, max_waves, unit }| format!("{waves} of {max_waves} {unit}"))
+        self.occupancy.map(|Occupancy { waves, max_waves, unit }| format!("{waves}/{max_waves} {unit}"))
     }
 }
