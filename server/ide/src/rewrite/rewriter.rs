@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gpuasm_analysis::counters::Keep;
-use gpuasm_analysis::{InstrId, distances};
+use gpuasm_analysis::{InstrId, Severity, distances};
 use gpuasm_isa::{Change, Check, Finding};
 use gpuasm_syntax::Edit;
 
@@ -20,17 +20,22 @@ pub(super) struct Rewriter<'a> {
     /// All rounds so far, against the first text.
     edits: Vec<Edit>,
     hazards_at_start: usize,
+    /// What `fix` repairs. A rewrite must not leave even doubtful hazards in code that had none.
+    mildest: Severity,
 }
 
 impl<'a> Rewriter<'a> {
     pub(super) fn new(document: &'a mut Document, lines: Range<u32>) -> Self {
         let selection = document.source().line_start(lines.start)..document.source().line_start(lines.end);
-        Self { hazards_at_start: hazards(document).len(), document, selection, edits: Vec::new() }
+        let hazards_at_start = hazards(document, Severity::Warning).len();
+        let has_doubts = hazards(document, Severity::Info).len() > hazards_at_start;
+        let mildest = if has_doubts { Severity::Warning } else { Severity::Info };
+        Self { hazards_at_start, mildest, document, selection, edits: Vec::new() }
     }
 
     /// Refuses a result with more hazards than there were, which a change that cannot be spelled would leave.
     pub(super) fn finish(self) -> Result<Vec<Edit>, String> {
-        match &hazards(self.document)[..] {
+        match &hazards(self.document, Severity::Warning)[..] {
             left @ [first, ..] if left.len() > self.hazards_at_start => {
                 Err(format!("nothing was changed, because this could not be repaired: {}", first.message))
             }
@@ -71,11 +76,12 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn fix_selection(&mut self) {
-        self.settle(fixes);
+        self.settle(|analysis, lines| fixes(analysis, lines, Severity::Warning));
     }
 
     pub(super) fn fix(&mut self) {
-        self.settle(|analysis, _| fixes(analysis, 0..u32::MAX));
+        let mildest = self.mildest;
+        self.settle(|analysis, _| fixes(analysis, 0..u32::MAX, mildest));
     }
 
     pub(super) fn tighten(&mut self) {
@@ -100,6 +106,7 @@ impl<'a> Rewriter<'a> {
 
     /// Repeats until the text comes out as it went in, since a new wait may turn out to order memory.
     pub(super) fn resync(&mut self) {
+        self.mildest = Severity::Info;
         for _ in 0..MAX_ROUNDS {
             let before = self.document.source().text().to_owned();
             self.change(|check, instrs| weakenings(check, instrs, Keep::MemoryOrder).iter().map(relaxation).collect());
@@ -125,13 +132,13 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn hazards(document: &Document) -> Vec<&Finding> {
+fn hazards(document: &Document, mildest: Severity) -> Vec<&Finding> {
     let findings = document.analysis().map_or(&[][..], |analysis| analysis.findings());
-    findings.iter().filter(|it| it.severity.is_alarm() && !it.changes.is_empty()).collect()
+    findings.iter().filter(|it| it.severity <= mildest && !it.changes.is_empty()).collect()
 }
 
-fn fixes(analysis: Analysis, lines: Range<u32>) -> Vec<Edit> {
-    let selected = hazards(analysis.document).into_iter().filter(|it| lines.contains(&it.span.line));
+fn fixes(analysis: Analysis, lines: Range<u32>, mildest: Severity) -> Vec<Edit> {
+    let selected = hazards(analysis.document, mildest).into_iter().filter(|it| lines.contains(&it.span.line));
     let changes: Vec<Change> = selected.flat_map(|finding| &finding.changes).copied().collect();
     if changes.is_empty() { Vec::new() } else { analysis.check().spell(changes) }
 }
