@@ -39,7 +39,7 @@ impl distances::Model for View<'_> {
         let instr = &self.program[at];
         let (control, class) = (instr.control(), instr.kind());
         let (cycles, lead) = (control.cycles(), control.lead());
-        profile.ticks[BY_MESA] = lead + if is_counted(instr) { cycles } else { 0 };
+        profile.ticks[BY_MESA] = lead + if is_counted(instr) { cycles } else { control.nops };
         profile.ticks[BY_ALL] = lead + cycles;
         match class {
             Class::Nop => profile.spare = control.repeat + u8::from(!instr.has(Bits::WRITTEN)),
@@ -84,7 +84,10 @@ impl distances::Model for View<'_> {
     fn reserved(&self, at: InstrId) -> u8 {
         let instr = &self.program[at];
         let is_nop = instr.kind() == Class::Nop;
-        if self.is_near_array(at) || (is_nop && (self.is_predication_padding(at) || self.is_after_end(at))) {
+        if self.is_hidden_by_stalls(at)
+            || self.is_near_array(at)
+            || (is_nop && (self.is_predication_padding(at) || self.is_after_end(at)))
+        {
             return u8::MAX;
         }
         // Taking an instruction out would move the alias runs after it against the cache lines.

@@ -32,9 +32,7 @@ pub(crate) fn action(view: &View, at: InstrId) -> Option<Action> {
     }
     let (shader, home) = (view.shader(at), view.start_block(at));
     let late = within(&view.landmarks().inputs, &(view.cfg[home].instrs.end..shader.end));
-    let does_work =
-        |&at: &InstrId| view.program.accesses(&view.program[at]).iter().any(|it| it.write && it.regs != VARYINGS);
-    let (fetches, dummies): (Vec<_>, Vec<_>) = late.iter().copied().partition(does_work);
+    let (fetches, dummies): (Vec<_>, Vec<_>) = late.iter().copied().partition(|&at| !view.is_dummy_fetch(at));
     let last = view.last_of(home);
     let ends_in_branch = view.program[last].flow != Flow::Next || view.program[last].kind() == Class::Predicate;
     let hoist = Hoist { view, shader, home, place: last + u32::from(!ends_in_branch) };

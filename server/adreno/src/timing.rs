@@ -120,13 +120,31 @@ impl View<'_> {
         stalls
     }
 
-    /// In Mesa's graph both halves of a two-way branch end one block, and what skips an arm skips `prede` too.
+    /// Mesa's model adds up stalls that overlap, so padding that shortens several of them saves more than it costs.
+    pub fn is_hidden_by_stalls(&self, at: InstrId) -> bool {
+        let counts = self.overlapped_stalls.get_or_init(|| {
+            let mut counts = vec![0; self.program.instrs.len()];
+            for stall in self.cfg.kernels.iter().flat_map(|kernel| self.mesa_stalls(kernel)) {
+                counts[stall.producer.map_or(0, |producer| producer as usize + 1)] += 1;
+                counts[stall.at as usize] -= 1;
+            }
+            (1..counts.len()).for_each(|at| counts[at] += counts[at - 1]);
+            counts
+        });
+        counts[at as usize] > 1
+    }
+
+    /// In Mesa's graph both halves of a two-way branch end one block, but a loop's closing jump has its own.
     fn mesa_successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + use<'_> {
-        let has_second_half =
-            |block: BlockId| block as usize + 1 < self.cfg.blocks.len() && self.continues_branch(block + 1);
-        let own = self.cfg[block].successors.iter().filter(move |&&next| !has_second_half(block) || next == block + 1);
-        let inherited =
-            self.continues_branch(block).then(|| self.cfg[block - 1].successors.iter()).into_iter().flatten();
+        let is_second_half = |block: BlockId| {
+            (block as usize) < self.cfg.blocks.len()
+                && self.continues_branch(block)
+                && (self.program[self.last_of(block)].kind() != Class::Jump
+                    || self.target_of(block) > Some(self.last_of(block)))
+        };
+        let own =
+            self.cfg[block].successors.iter().filter(move |&&next| !is_second_half(block + 1) || next == block + 1);
+        let inherited = is_second_half(block).then(|| self.cfg[block - 1].successors.iter()).into_iter().flatten();
         own.chain(inherited).copied()
     }
 

@@ -10,11 +10,14 @@ use crate::chip::Model;
 use crate::control::{Bits, Ir3Instr};
 use crate::opcodes::Class;
 use crate::read::Declared;
+use crate::registers::VARYINGS;
 
 pub(crate) struct View<'a> {
     code: Code<'a>,
     pub model: &'static Model,
     landmarks: OnceCell<Landmarks>,
+    /// For each instruction, how many of Mesa's stalls it shortens.
+    pub overlapped_stalls: OnceCell<Vec<i32>>,
 }
 
 /// The rare instructions that rules start from, in text order.
@@ -44,7 +47,7 @@ impl<'a> Deref for View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(code: Code<'a>) -> Self {
-        Self { code, model: Model::of(code.chip), landmarks: OnceCell::new() }
+        Self { code, model: Model::of(code.chip), landmarks: OnceCell::new(), overlapped_stalls: OnceCell::new() }
     }
 
     pub fn landmarks(&self) -> &Landmarks {
@@ -80,6 +83,12 @@ impl<'a> View<'a> {
         let first = self.cfg.kernel_of(at).mark.map_or(0, |mark| mark + 1);
         let marks = self.program.marks[first..].iter();
         marks.take_while(|mark| mark.kind != gpuasm_analysis::MarkKind::Scope).filter_map(Declared::of)
+    }
+
+    /// Whether it is a fetch into `r63.x`, which is only there to carry `(ei)`.
+    pub fn is_dummy_fetch(&self, at: InstrId) -> bool {
+        let instr = &self.program[at];
+        instr.kind() == Class::Varying && self.program.accesses(instr).iter().all(|access| access.regs == VARYINGS)
     }
 
     /// The first of the instructions that nothing may come between: a run of aliases with its texture instruction,

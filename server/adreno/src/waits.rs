@@ -13,7 +13,7 @@ use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::read::Declared;
 use crate::registers::{self, CONSTANTS, OUTPUTS, VARYINGS};
-use crate::view::View;
+use crate::view::{View, within};
 
 pub(crate) const SS: u8 = 0;
 pub(crate) const SY: u8 = 1;
@@ -226,7 +226,21 @@ impl View<'_> {
             || self.follows_barrier(at)
             || (instr.kind() == Class::Nop
                 && (self.search(at, Direction::Forward, leads_to_boundary) || (wait.counter == SS && follows_quirk())))
-            || (wait.counter == SS && self.may_guard_other_arm(at))
+            || (wait.counter == SS && (instr.has(Bits::EI) && self.is_dummy_fetch(at) || self.may_guard_other_arm(at)))
+            || (instr.control().stage == Stage::Unknown && self.may_wait_for_launch(at, wait))
+    }
+
+    /// Without its heading, a listing shows neither its stage nor its texture prefetches.
+    fn may_wait_for_launch(&self, at: InstrId, wait: Wait) -> bool {
+        let shader = self.shader(at);
+        let may_prefetch =
+            wait.counter == SY && self.model.generation >= 6 && !within(&self.landmarks().inputs, &shader).is_empty();
+        let leads_from_entry = |before: InstrId| match &self.program[before] {
+            instr if may_prefetch && instr.has(Bits::SY) || !may_prefetch && instr.kind() != Class::Nop => Step::Stop,
+            _ if before == shader.start => Step::Found,
+            _ => Step::Go,
+        };
+        at == shader.start || self.search(at, Direction::Backward, leads_from_entry)
     }
 
     fn is_between_stsc(&self, at: InstrId) -> bool {

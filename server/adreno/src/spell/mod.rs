@@ -15,7 +15,7 @@ pub(crate) use patch::{Inserted, Patches};
 pub(crate) use statement::encoded_waits;
 
 use crate::control::{Bits, Ir3Instr};
-use crate::delays::{is_counted, is_delayed};
+use crate::delays::is_delayed;
 use crate::opcodes::Class;
 use crate::rules::Repair;
 use crate::view::{View, within};
@@ -122,7 +122,6 @@ impl Patches<'_> {
         if let Some(previous) = self.previous(at) {
             let folds = self.view.model.has_nop_flag()
                 && matches!(program[previous].family().category(), 2 | 3)
-                && is_counted(&program[previous])
                 && !program[consumer].has(Bits::SCALAR);
             let control = &mut self.at(previous).control;
             if program[previous].kind() == Class::Nop {
