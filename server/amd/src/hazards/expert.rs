@@ -8,16 +8,18 @@ use gpuasm_analysis::distances::NEVER;
 
 use super::is::{self, Class};
 use super::operands::{VGPR, reads, uses, writes};
+use super::padding::MAX_RUN;
 use super::row::Needs::Counted;
 use super::row::{Cause, Mode, Row, cause, reach, row};
-use super::step::{VA_VDST, VM_VSRC};
+use super::step::{NO_OPERAND, Step, VA_VDST, VM_VSRC};
 use crate::chip::Family::{Gfx1200, Gfx1250};
 use crate::counters::Counter::{Bvh, Ds, Load, Sample, Store};
-use crate::table::{Form, Traits};
+use crate::table::{Encoding, Form, Op, Traits};
 
 const fn result_of(unit: Class) -> Cause {
     Cause {
         mode: Mode::Expert,
+        only: Some(|it| !is_idle_move(it)),
         superseded_by: is::valu,
         counted_by: unit,
         waited_for: (is::wait, |it| it.depctr(VA_VDST)),
@@ -26,12 +28,12 @@ const fn result_of(unit: Class) -> Cause {
     }
 }
 
-/// Like LLVM, this takes a wait on any memory counter for as strong a wait on `vm_vsrc`.
-const fn source_of(unit: Class) -> Cause {
+/// An access that has finished has read its sources too.
+const fn source_of(unit: Class, waited_for: fn(&Step) -> u8) -> Cause {
     Cause {
         mode: Mode::Expert,
         counted_by: unit,
-        waited_for: (is::wait, |it| it.depctr(VM_VSRC).min(it.count(&[Load, Store, Sample, Bvh, Ds]))),
+        waited_for: (is::wait, waited_for),
         reach: reach(NEVER, VM_VSRC.max() as u8),
         ..cause(unit, reads(VGPR))
     }
@@ -41,15 +43,30 @@ static XDL: Cause = result_of(is_xdl);
 static TRANS: Cause = result_of(is::trans);
 static DOUBLE: Cause = result_of(is_double);
 static PLAIN: Cause = result_of(|it| is::valu_but_trans(it) && !is_xdl(it) && !is_double(it));
-static FLAT: Cause = source_of(is::flat);
-static LDS: Cause = source_of(is::ds);
-static BUFFER: Cause = source_of(|it| is::vmem(it) && !is::flat(it));
+static FLAT: Cause = source_of(is::flat, |it| it.depctr(VM_VSRC).min(it.count(&[Load, Store])));
+static LDS: Cause = source_of(is::ds, |it| it.depctr(VM_VSRC).min(it.count(&[Ds])));
+static BUFFER: Cause =
+    source_of(|it| is::vmem(it) && !is::flat(it), |it| it.depctr(VM_VSRC).min(it.count(&[Load, Store, Sample, Bvh])));
 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = &[
     row("expert-va-vdst", Gfx1200..=Gfx1250, &[&PLAIN, &TRANS, &DOUBLE, &XDL], (is::memory_or_export, uses(VGPR)), Counted(VA_VDST)),
-    row("expert-vm-vsrc", Gfx1200..=Gfx1250, &[&FLAT, &LDS, &BUFFER], (is::anything, writes(VGPR)), Counted(VM_VSRC)),
+    row("expert-vm-vsrc", Gfx1200..=Gfx1250, &[&FLAT, &LDS, &BUFFER], (is::anything, writes(VGPR)), Counted(VM_VSRC))
+        .confirmed_by(|pair| count_just_before(&pair.second) > pair.counted()),
 ];
+
+/// LLVM takes a wait on any memory counter, in front of the instruction, for as strong a wait on `vm_vsrc`.
+fn count_just_before(second: &Step) -> u8 {
+    let before = (second.amd.block(second.at).start..second.at).rev().take(MAX_RUN);
+    let is_padding = |step: &Step| is::encoded(step.form(), Encoding::Sopp) || step.op() == Op::V_NOP;
+    let run = before.map_while(|at| Step::new(second.amd, at, NO_OPERAND)).take_while(is_padding);
+    run.map(|step| step.count(&[Load, Store, Sample, Bvh, Ds])).fold(NEVER, u8::min)
+}
+
+/// The cure of `cmpx-permlane`, which changes no value.
+fn is_idle_move(valu: &Step) -> bool {
+    valu.op() == Op::V_MOV_B32 && !valu.instr.is(Traits::DPP) && valu.all(reads(VGPR)).eq([valu.regs()])
+}
 
 fn is_xdl(form: Form) -> bool {
     is::dot(form) || is::xdl_wmma(form)

@@ -5,12 +5,12 @@ use super::operands::{ANY_SCALAR, EXEC, M0, SGPR, VCC, VECTOR, VGPR, WHOLE, read
 use super::row::Needs::{Instruction, States, StatesFor};
 use super::row::{Cause, Mode, Needs, Pair, Row, cause, row};
 use super::step::Step;
-use crate::chip::Family::{Gfx8, Gfx9, Gfx908, Gfx942, Gfx950, Gfx1010};
+use crate::chip::Family::{Gfx8, Gfx9, Gfx908, Gfx942, Gfx950, Gfx1010, Gfx1250};
 use crate::decoded::Modifiers;
 use crate::lower::symbolic::hwreg;
 use crate::registers;
 use crate::table::Role::{Data, Old, Soffset, Src0, Src1};
-use crate::table::{Encoding, Form, Op, Traits};
+use crate::table::{Form, Op, Traits};
 
 /// An accumulator move in between keeps gfx908 from adding by itself the wait states that a memory read needs.
 pub static VALU_VECTOR: Cause = Cause {
@@ -67,11 +67,14 @@ pub static ROWS: &[Row] = &[
     row("salu-m0-lds-direct", Gfx9..=Gfx950, &[&SALU_M0], (is::valu, WHOLE), States(1))
         .when(|pair| pair.second.text().contains("lds_direct")),
     row("salu-m0-buffer-lds", Gfx908..=Gfx950, &[&SALU_M0], (is_buffer_load_to_lds, reads(M0)), States(1)).warning(),
+    row("salu-m0-interp-f16", Gfx9..=Gfx950, &[&SALU_M0], (is_half_interpolation, reads(M0)), States(1)).disputed(),
     row("salu-m0-buffer-lds-vega", Gfx9..=Gfx9, &[&SALU_M0], (is_buffer_load_to_lds, reads(M0)), States(1)).disputed(),
     row("wide-store-data", Gfx8..=Gfx950, &[&WIDE_STORE], (is::valu, writes(VECTOR)), StatesFor(|pair| wide_store_states(&pair.first))),
 
     row("smem-clause-source", Gfx8..=Gfx1010, &[&SMEM_CLAUSE], (is::smem, writes(ANY_SCALAR)), BREAK_CLAUSE),
     row("smem-clause-own-source", Gfx8..=Gfx1010, &[&SMEM_LOAD], (is::smem, WHOLE), BREAK_CLAUSE).when(either_overwrites_its_source),
+    row("smem-clause-source", Gfx1250..=Gfx1250, &[&SMEM_CLAUSE], (is::smem, writes(ANY_SCALAR)), BREAK_CLAUSE).warning(),
+    row("smem-clause-own-source", Gfx1250..=Gfx1250, &[&SMEM_LOAD], (is::smem, WHOLE), BREAK_CLAUSE).when(either_overwrites_its_source).warning(),
     row("vmem-clause-source", Gfx8..=Gfx950, &[&VMEM_CLAUSE], (is::vmem, writes(VECTOR)), BREAK_CLAUSE),
     row("vmem-clause-own-source", Gfx8..=Gfx950, &[&VMEM_LOAD], (is::vmem, WHOLE), BREAK_CLAUSE).when(either_overwrites_its_source),
 
@@ -100,10 +103,13 @@ fn sends_m0(form: Form) -> bool {
 }
 
 fn addresses_lds_by_m0(form: Form) -> bool {
-    is::encoded(form, Encoding::Vintrp)
-        || is::named(form, "v_interp")
+    is::named(form, "v_interp") && !is_half_interpolation(form)
         || matches!(form.op(), Op::DS_READ_ADDTID_B32 | Op::DS_WRITE_ADDTID_B32)
         || is::lds_dma(form) && !is_buffer_load_to_lds(form)
+}
+
+fn is_half_interpolation(form: Form) -> bool {
+    is::named(form, "v_interp") && form.op().name().contains("f16")
 }
 
 fn is_buffer_load_to_lds(form: Form) -> bool {

@@ -13,7 +13,7 @@ use crate::decoded::Modifiers;
 use crate::lower::symbolic::{DEPCTR, hwreg};
 use crate::registers::File;
 use crate::table::Role::Vdst;
-use crate::table::{Form, Op, Schedule, Traits};
+use crate::table::{Encoding, Form, Op, Schedule, Traits};
 
 static TRANS_RESULT: Cause = cause(is::trans, writes(VGPR | SGPR));
 static TRANS_SOURCE: Cause = cause(is::trans, reads(VGPR));
@@ -40,11 +40,11 @@ static ASYNC_ARRIVAL: Cause = Cause { by: is_async_arrival, is_searched: false, 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = &[
     row("trans-coexec", Gfx1250..=Gfx1250, &[&TRANS_RESULT], (is::valu_but_trans, reads(VGPR | SGPR)), Valus(1)),
-    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (is::valu_but_trans, writes(VGPR).only(&[Vdst])), Valus(1)),
+    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (|it| is::valu_but_trans(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), Valus(1)),
     row("wmma-coexec-wmma", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (is::xdl_wmma, reads(VGPR)), ValusFor(|pair| valus_after(&pair.first) + 1))
         .when(is_a_b_or_index),
     row("wmma-coexec-read", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (coexecutes, reads(VGPR)), ValusFor(valus_between)),
-    row("wmma-coexec-overwrite", Gfx1250..=Gfx1250, &[&WMMA_RESULT, &WMMA_SOURCE], (coexecutes, writes(VGPR).only(&[Vdst])), ValusFor(valus_between)),
+    row("wmma-coexec-overwrite", Gfx1250..=Gfx1250, &[&WMMA_RESULT, &WMMA_SOURCE], (|it| coexecutes(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), ValusFor(valus_between)),
     row("scratch-base", Gfx1250..=Gfx1250, &[&SCRATCH_BASE], (is::alu, WHOLE), Drained(&[SA_SDST, VA_SDST])).when(reads_scratch_base),
     row("getreg-status", Gfx1250..=Gfx1250, &[&UNFINISHED], (is::getreg, WHOLE), Drained(&DEPCTR)).when(reads_status),
     row("setreg-mode", Gfx1250..=Gfx1250, &[&REAL_VALU], (is::setreg, WHOLE), Valus(2))
@@ -55,6 +55,11 @@ pub static ROWS: &[Row] = &[
 
 fn coexecutes(form: Form) -> bool {
     is::valu_but_trans(form) && !is::wmma(form)
+}
+
+/// LLVM 22 does not pad before a dual-issue pair that only overwrites, so its output is full of them.
+fn is_dual(form: Form) -> bool {
+    is::encoded(form, Encoding::Vopd)
 }
 
 fn is_async_arrival(form: Form) -> bool {

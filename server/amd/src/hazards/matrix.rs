@@ -45,6 +45,7 @@ pub static ROWS: &[Row] = &[
 
     row("accvgpr-write-as-c", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::mfma, reads(AGPR).only(&[Src2])), States(1)),
     row("accvgpr-write-read", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::valu, reads(AGPR).but(&[Src2])), States(3)),
+    row("accvgpr-write-overwrite", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::accvgpr_write, writes(AGPR)), States(3)).disputed(),
     row("accvgpr-read-memory", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::memory, reads(VGPR)), States(2))
         .when(|pair| is::accvgpr_read(pair.first.form())),
     row("valu-accvgpr-memory", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::memory, reads(VGPR)), States(2))

@@ -34,7 +34,8 @@ pub fn spare(nop: &Step) -> u8 {
     if is_fill || next_work(amd, nop.at).is_some_and(|step| step.op() == Op::S_SWAPPC_B64) {
         return 0;
     }
-    let may_replay = family <= Family::Gfx1010 && !nop.instr.chip().modes.contains(Modes::NO_XNACK);
+    let may_replay =
+        family <= Family::Gfx1010 && !nop.instr.chip().modes.contains(Modes::NO_XNACK) || family == Family::Gfx1250;
     let breaks_clause = follows(is::smem) && precedes(is::smem) || follows(is::vmem) && precedes(is::vmem);
     let keeps_one = may_replay && breaks_clause
         || after.is_some_and(|step| rdna3::deallocates(&step))

@@ -28,17 +28,14 @@ impl Model for Amd<'_> {
         let unless = |holds: bool, kinds: Kinds| if holds { 0 } else { kinds };
         let off = index.searched
             | unless(chip.is_wave64(), index.wave64)
-            | unless(chip.modes.contains(Modes::XNACK), index.xnack)
+            | unless(chip.modes.contains(Modes::XNACK) || index.family == Family::Gfx1250, index.xnack)
             | unless(profile.latches & EXPERT_MODE != 0, index.expert);
         fill(&step, index, armed as Kinds & !index.searched, !off, profile);
     }
 
     fn requirement(&self, armed: &Armed, at: InstrId, trip: &Probe) -> Option<Requirement> {
-        let (first, second) = (Step::new(self, armed.producer, armed.operand)?, Step::new(self, at, trip.operand)?);
-        if first.family() != second.family() {
-            return None;
-        }
-        let pair = Pair { first, second, elapsed: armed.elapsed };
+        let pair = Pair::new(self, armed, at, trip)?;
+        let second = pair.second;
         let rows = Index::of(second.family()).kinds[usize::from(armed.kind)].rows.iter();
         let tripped = rows.filter(|(_, row)| row.is_tripped_by(&second) && row.when.is_none_or(|holds| holds(&pair)));
         let asked = tripped.map(|&(number, row)| {
@@ -56,8 +53,8 @@ impl Model for Amd<'_> {
     }
 
     fn excuses(&self, shortfall: &Shortfall) -> bool {
-        let (row, second) = (row_of(shortfall), Step::new(self, shortfall.at, shortfall.trip.operand));
-        row.severity.is_none() || row.confirmed_by.zip(second).is_some_and(|(holds, second)| !holds(&second))
+        let (row, pair) = (row_of(shortfall), || Pair::new(self, &shortfall.armed, shortfall.at, &shortfall.trip));
+        row.severity.is_none() || row.confirmed_by.is_some_and(|holds| pair().is_some_and(|pair| !holds(&pair)))
     }
 }
 

@@ -34,7 +34,9 @@ static SALU_EXEC: Cause = Cause {
     ..cause(is::salu, writes(EXEC))
 };
 
-static TRANS_VGPRS: Cause = Cause { operands: uses(VGPR), reach: reach(15, NEVER), is_searched: true, ..TRANS_RESULT };
+/// A later vector instruction on the same register waits for this one by itself.
+static TRANS_VGPRS: Cause =
+    Cause { superseded_by: is::valu, operands: uses(VGPR), reach: reach(15, NEVER), is_searched: true, ..TRANS_RESULT };
 static VALU_VGPRS: Cause = Cause { by: is::valu_but_trans, counted_by: is::valu_but_trans, ..TRANS_VGPRS };
 static LOAD_VGPRS: Cause = Cause {
     ended_by: |it| is::valu(it) || is::export(it),
@@ -104,7 +106,7 @@ pub static ROWS: &[Row] = &[
     row("trans-use", Gfx1100..=Gfx1100, &[&TRANS_RESULT], (is::valu, sources(VGPR)), Drained(&[VA_VDST])),
     row("partial-forward", Gfx1100..=Gfx1150, &[&SALU_EXEC], (is::valu, WHOLE), Drained(&[VA_VDST]))
         .when(|pair| pair.elapsed[VALUS] > 0 && pair.second.all(sources(VGPR)).count() > 1)
-        .confirmed_by(forwarding::reads_across_exec_write),
+        .confirmed_by(|pair| forwarding::reads_across_exec_write(&pair.second)),
     row("mask-salu-write", Gfx1100..=Gfx1150, &[&MASK_BY_SALU], (is::alu, sources(SGPR | VCC)), Drained(&[SA_SDST])),
     row("mask-valu-write", Gfx1100..=Gfx1150, &[&MASK_BY_VALU], (is::valu, sources(SGPR)), Drained(&[VA_SDST])).warning(),
     row("mask-valu-write-vcc", Gfx1100..=Gfx1150, &[&VCC_MASK_BY_VALU], (is::valu, sources(VCC)), Drained(&[VA_VCC])).warning(),

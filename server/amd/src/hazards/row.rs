@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use gpuasm_analysis::Severity;
-use gpuasm_analysis::distances::{NEVER, OWN_CLOCK, Ticks};
+use gpuasm_analysis::distances::{Armed, NEVER, OWN_CLOCK, Probe, Ticks};
+use gpuasm_analysis::{InstrId, Severity};
 
 use super::is::{self, Class};
 use super::operands::Operands;
 use super::step::Step;
 use crate::chip::Family;
 use crate::lower::symbolic::Field;
+use crate::machine::Amd;
 
 /// The clock of wait states: `s_nop N` gives N + 1, and every other instruction one.
 pub const STATES: usize = 0;
@@ -44,6 +45,7 @@ pub struct Cause {
 pub enum Mode {
     Any,
     Wave64,
+    /// `xnack+`, which gfx1250 always has.
     Xnack,
     /// gfx12's expert scheduling mode.
     Expert,
@@ -81,7 +83,7 @@ pub struct Row {
     pub operands: Operands,
     pub when: Option<fn(&Pair) -> bool>,
     /// A last test that may look at the code around the second instruction.
-    pub confirmed_by: Option<fn(&Step) -> bool>,
+    pub confirmed_by: Option<fn(&Pair) -> bool>,
     pub needs: Needs,
     /// `None` where LLVM and ACO disagree: missing padding is not reported, and present padding is kept.
     pub severity: Option<Severity>,
@@ -112,7 +114,7 @@ impl Row {
         Self { when: Some(holds), ..self }
     }
 
-    pub const fn confirmed_by(self, holds: fn(&Step) -> bool) -> Self {
+    pub const fn confirmed_by(self, holds: fn(&Pair) -> bool) -> Self {
         Self { confirmed_by: Some(holds), ..self }
     }
 
@@ -172,7 +174,12 @@ pub struct Pair<'a> {
     pub elapsed: Ticks,
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    pub fn new(amd: &'a Amd<'a>, armed: &Armed, at: InstrId, trip: &Probe) -> Option<Self> {
+        let (first, second) = (Step::new(amd, armed.producer, armed.operand)?, Step::new(amd, at, trip.operand)?);
+        (first.family() == second.family()).then_some(Self { first, second, elapsed: armed.elapsed })
+    }
+
     /// How many instructions of the cause's `counted_by` stand between the two.
     pub fn counted(&self) -> u8 {
         self.elapsed[OWN_CLOCK]

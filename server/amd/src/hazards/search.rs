@@ -71,7 +71,8 @@ fn search(second: &Step, index: &Index, own: &Profile, trip: Probe, shortfalls: 
             return Walk::Stop;
         }
         profile.ticks[OWN_CLOCK] = u8::from(profile.counts & trip.kinds != 0);
-        *room = if profile.disarms.is_empty() { room_after(&profile, *room - profile.ticks[OWN_CLOCK]) } else { 0 };
+        let is_disarmed = profile.disarms.iter().any(|probe| probe.regs.overlaps(trip.regs));
+        *room = if is_disarmed { 0 } else { room_after(&profile, *room - profile.ticks[OWN_CLOCK]) };
         // Wait states end no such hazard, and leaving them out lets more paths meet.
         (1..4).for_each(|clock| elapsed[clock] += profile.ticks[clock]);
         Walk::On

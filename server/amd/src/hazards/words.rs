@@ -28,7 +28,7 @@ pub fn word(amd: &Amd, check: &Check, shortfall: &Shortfall) -> Finding {
         let object = if second.is_some() { "it" } else { &register };
         cause = format!("{cause} {} {object}", if access.write { "writes" } else { "reads" });
     }
-    let line = check.line_number(armed.producer);
+    let line = check.line_name(armed.producer);
     let earlier = Index::of(chip.family()).kinds[usize::from(armed.kind)].cause.primed_by;
     let earlier = earlier.map(|step| format!(", and {step}")).unwrap_or_default();
 

@@ -240,7 +240,9 @@ impl Lowered {
         let (shape, first_access) = (form.shape(), self.accesses.len());
         self.size = self.size.max(shape.size.into());
         self.modifiers |= modified.flags;
-        if shape.flags.contains(Traits::OP_SEL) && modified.op_sel >> (operands.len().max(1) - 1) & 1 == 1 {
+        // The last bit of `op_sel` picks the result's half, and the last two of four its byte.
+        let result_bit = if shape.flags.contains(Traits::FP8_BYTE_SEL) { 2 } else { operands.len().clamp(1, 8) - 1 };
+        if shape.flags.contains(Traits::OP_SEL) && modified.op_sel >> result_bit != 0 {
             self.modifiers |= Modifiers::PARTIAL_RESULT;
         }
         for (slot, operand) in shape.slots().iter().zip(&*operands) {
