@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::dataflow::{Group, groups};
 use crate::{Flow, InstrId, Links, MarkKind, Program};
 
 /// An index into `Cfg::blocks`.
@@ -27,12 +28,12 @@ pub struct Kernel {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cfg {
-    /// In text order, covering every instruction.
+    /// In text order, covering every instruction. Those that nothing reaches are analysed too: code may be entered
+    /// in ways that the text hides.
     pub blocks: Vec<Block>,
-    /// Reverse postorder. Blocks that nothing reaches are entries too: code may be entered in ways the text hides.
-    pub order: Vec<BlockId>,
     /// In text order, covering every instruction. Edges may cross from one to another.
     pub kernels: Vec<Kernel>,
+    pub(crate) groups: Vec<Group>,
 }
 
 impl Cfg {
@@ -51,7 +52,7 @@ impl Cfg {
             successors: SmallVec::new(),
             predecessors: SmallVec::new(),
         };
-        let mut cfg = Self { blocks: starts.windows(2).map(block).collect(), order: Vec::new(), kernels };
+        let mut cfg = Self { blocks: starts.windows(2).map(block).collect(), kernels, groups: Vec::new() };
         let block_of = |at: InstrId| starts.partition_point(|&start| start <= at) as BlockId - 1;
         let mut stops = links.stops.clone();
         stops.sort_unstable();
@@ -64,7 +65,7 @@ impl Cfg {
         for &(from, to) in &links.edges {
             cfg.connect(block_of(from), block_of(to));
         }
-        cfg.order = cfg.reverse_postorder();
+        cfg.groups = groups(&cfg);
         cfg
     }
 
@@ -87,31 +88,6 @@ impl Cfg {
             self.blocks[from as usize].successors.push(to);
             self.blocks[to as usize].predecessors.push(from);
         }
-    }
-
-    fn reverse_postorder(&self) -> Vec<BlockId> {
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut seen = vec![false; self.blocks.len()];
-        let mut stack = Vec::new();
-        for root in 0..self.blocks.len() as BlockId {
-            let first = order.len();
-            if !std::mem::replace(&mut seen[root as usize], true) {
-                stack.push((root, self[root].successors.iter()));
-            }
-            while let Some((block, successors)) = stack.last_mut() {
-                // Taking the fall-through last keeps the result close to text order.
-                match successors.next_back() {
-                    Some(&next) if std::mem::replace(&mut seen[next as usize], true) => {}
-                    Some(&next) => stack.push((next, self[next].successors.iter())),
-                    None => {
-                        order.push(*block);
-                        stack.pop();
-                    }
-                }
-            }
-            order[first..].reverse();
-        }
-        order
     }
 }
 

@@ -200,7 +200,7 @@ impl InFlight {
 impl State for InFlight {
     fn join(&mut self, other: &Self) -> bool {
         if self.is_empty() {
-            self.clone_from(other);
+            self.0.clone_from(&other.0);
             return !other.is_empty();
         }
         self.absorb(other)
@@ -208,6 +208,10 @@ impl State for InFlight {
 
     fn size(&self) -> usize {
         self.len()
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
     }
 }
 

@@ -128,6 +128,11 @@ impl State for Armory {
     fn size(&self) -> usize {
         self.len()
     }
+
+    fn clear(&mut self) {
+        self.0.clear();
+        self.1 = 0;
+    }
 }
 
 impl Renumber for Armory {
