@@ -8,6 +8,9 @@ const LABELS: usize = 3;
 /// It has some synchronisation, placed at random.
 pub fn program(rng: &mut Rng, target: &str, instructions: usize) -> String {
     let mut lines: Vec<String> = (0..instructions).map(|_| statement(rng, target)).collect();
+    if rng.u8(..4) == 0 {
+        lines.insert(rng.usize(..=lines.len()), filler(rng, target));
+    }
     for label in 0..LABELS {
         lines.insert(rng.usize(..=lines.len()), format!("l{label}:"));
     }
@@ -17,6 +20,17 @@ pub fn program(rng: &mut Rng, target: &str, instructions: usize) -> String {
         _ => "\tend".into(),
     });
     lines.join("\n") + "\n"
+}
+
+/// One long block or many short ones, with no choice of path, so that the solver has several stretches.
+fn filler(rng: &mut Rng, target: &str) -> String {
+    let (work, jump) = match &target[..1] {
+        "g" => ("\ts_mov_b32 s30, 0", "\ts_branch NEXT"),
+        "s" => ("[B------:R-:W-:-:S02] MOV R30, RZ ;", "[B------:R-:W-:-:S05] BRA `(NEXT) ;"),
+        _ => ("\tmov.u32u32 r9.x, 0", "\tjump #NEXT"),
+    };
+    let hop = |index| format!("{jump}\nNEXT:").replace("NEXT", &format!("l{}", 100 + index));
+    if rng.bool() { vec![work.to_owned(); 70] } else { (0..70).map(hop).collect() }.join("\n")
 }
 
 pub fn statement(rng: &mut Rng, target: &str) -> String {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use gpuasm_analysis::distances::{Armed, Profile};
+use gpuasm_analysis::distances::{Armed, OWN_CLOCK, Profile};
 use gpuasm_analysis::{Access, BlockId, Event, InstrId, Wait};
 use gpuasm_ide::Document;
 use gpuasm_isa::Check;
@@ -26,6 +26,7 @@ struct Path {
     backward_branches: usize,
     operations: Vec<Operation>,
     armed: Vec<Armed>,
+    latches: u128,
     is_faulty: bool,
 }
 
@@ -109,9 +110,13 @@ impl Path {
     }
 
     fn is_too_close(&mut self, check: &Check, at: InstrId) -> bool {
-        let mut profile = Profile::default();
+        let mut profile = Profile { latches: self.latches, ..Profile::default() };
         check.machine.profile(at, u64::MAX, &mut profile);
-        self.armed.retain(|armed| profile.cures >> armed.kind & 1 == 0);
+        self.latches = profile.latches;
+        self.armed.retain(|armed| {
+            let is_retired = |&(kind, count): &(u8, u8)| armed.kind == kind && armed.elapsed[OWN_CLOCK] >= count;
+            profile.cures >> armed.kind & 1 == 0 && !profile.retires.iter().any(is_retired)
+        });
         let selects = |probe: &gpuasm_analysis::distances::Probe, armed: &Armed| {
             probe.kinds >> armed.kind & 1 == 1 && probe.regs.overlaps(armed.regs)
         };
@@ -123,8 +128,9 @@ impl Path {
         });
         self.armed.retain(|armed| !profile.disarms.iter().any(|probe| selects(probe, armed)));
         for armed in &mut self.armed {
-            armed.elapsed =
-                std::array::from_fn(|clock| armed.elapsed[clock].saturating_add(profile.ticks[clock]).min(254));
+            let mut ticks = profile.ticks;
+            ticks[OWN_CLOCK] += (profile.counts >> armed.kind & 1) as u8;
+            armed.elapsed = std::array::from_fn(|clock| armed.elapsed[clock].saturating_add(ticks[clock]).min(254));
         }
         self.armed.extend(profile.arms);
         self.armed.retain(|armed| armed.elapsed.iter().zip(armed.reach).all(|(&time, reach)| time < reach));
