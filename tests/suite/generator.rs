@@ -67,7 +67,7 @@ fn nvidia(rng: &mut Rng) -> String {
         2 | 3 => (format!("LDS R{a}, [R{b}]"), true),
         4 => (format!("MUFU.RCP R{a}, R{b}"), true),
         5 => (format!("STS [R{a}], R{b}"), false),
-        6 => (format!("@P0 BRA `(l{label})"), false),
+        6 => (format!("@P{} BRA `(l{label})", a - 2), false),
         7 | 8 => (format!("IADD3 R{a}, R{b}, R{c}, RZ"), false),
         _ => (format!("FADD R{a}, R{b}, R{c}"), false),
     };

@@ -38,7 +38,11 @@ fn deep_brackets_and_a_huge_line() {
         let (before, after) = text.rsplit_once(", ").unwrap();
         for depth in [5_000, 200_000] {
             let ran = survives(target, format!("{before}, {}1{}{after}", "(".repeat(depth), ")".repeat(depth)));
-            assert_eq!(ran.json()["files"][0]["unanalysed"], 1, "{target} {depth}");
+            assert!(
+                ran.status == 1 && ran.findings()[0].starts_with("3 error"),
+                "{target} {depth}: {:.600}",
+                ran.text()
+            );
         }
         says(&survives(target, format!("{before}, {}{after}", "1 + ".repeat(2_500_000))), "limit");
     }
@@ -46,7 +50,8 @@ fn deep_brackets_and_a_huge_line() {
 
 #[test]
 fn runaway_macros() {
-    says(&survives("gfx942", ".if 1\n".repeat(100_000) + "s_nop 0\n" + &".endif\n".repeat(100_000)), "limit");
+    let nested = survives("gfx942", ".if 1\n".repeat(100_000) + "s_nop 0\n" + &".endif\n".repeat(100_000));
+    assert_eq!((nested.status, &nested.json()["files"][0]["instructions"]), (0, &1.into()));
     let doubling = (1..60).map(|it| format!(".macro m{it}\nm{0}\nm{0}\n.endm\n", it - 1)).collect::<String>();
     says(&survives("gfx942", format!(".macro m0\ns_nop 0\n.endm\n{doubling}m59\n")), "limit");
     says(&survives("gfx942", ".macro m a\nm \\a\\a\n.endm\nm x\n"), "limit");

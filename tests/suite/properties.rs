@@ -2,6 +2,7 @@
 //! `SEEDS=5000` runs many more than usual.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use gpuasm_analysis::Flags;
@@ -13,15 +14,18 @@ use crate::common::{alarms, open, rewritten, seeds};
 use crate::generator::{TARGETS, program};
 use crate::simulator::simulate;
 
+/// Shows the first failure on each target.
 fn each_program(mut test: impl FnMut(&mut Rng, &Document)) {
-    for seed in seeds(40) {
-        for target in TARGETS {
+    let mut on_target = |target| {
+        for seed in seeds(40) {
             let mut rng = Rng::with_seed(seed);
             let document = open(&program(&mut rng, target, 14), target);
             assert_eq!(document.analysis().unwrap().session().unanalysed(), 0, "{}", text(&document));
             test(&mut rng, &document);
         }
-    }
+    };
+    let failed = TARGETS.into_iter().filter(|&target| catch_unwind(AssertUnwindSafe(|| on_target(target))).is_err());
+    assert_eq!(failed.collect::<Vec<_>>(), [""; 0]);
 }
 
 fn text(document: &Document) -> String {

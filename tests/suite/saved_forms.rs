@@ -80,7 +80,7 @@ mod writing {
     fn a_closed_pipe_changes_only_the_output() {
         let folder = Folder::new();
         folder.write("k.gfx942.s", AMD.repeat(1000));
-        for (args, status) in [("check", 1), ("check --format json", 1), ("fix --diff", 0), ("report", 0)] {
+        for (args, status) in [("check", 1), ("check --format json", 1), ("fix --diff", 0), ("report", 1)] {
             let (reader, writer) = std::io::pipe().unwrap();
             drop(reader);
             let ran =

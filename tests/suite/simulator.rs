@@ -1,9 +1,10 @@
-//! A second opinion on both engines. It takes each instruction's facts from the vendor, but walks every path on
-//! its own with the whole history of that path: no joins, no fixed point, no memory and no recovery.
+//! A second opinion on both engines. It takes each instruction's facts and excuses from the vendor, but walks every
+//! path on its own with that path's whole history: no joins, no fixed point, no memory and no recovery.
 
 use std::collections::BTreeSet;
 
-use gpuasm_analysis::distances::{Armed, OWN_CLOCK, Profile};
+use gpuasm_analysis::counters::{self, InFlight, Pending};
+use gpuasm_analysis::distances::{self, Armed, OWN_CLOCK, Probe, Profile, Shortfall};
 use gpuasm_analysis::{Access, BlockId, Event, InstrId, Wait};
 use gpuasm_ide::Document;
 use gpuasm_isa::Check;
@@ -15,6 +16,7 @@ const BACKWARD_BRANCHES: usize = 4;
 struct Operation {
     /// The position on the path of the instruction that started it.
     time: usize,
+    producer: InstrId,
     event: Event,
     held: Vec<Access>,
     finished: bool,
@@ -74,7 +76,9 @@ impl Path {
                 let allowed = if held.write { queue.overwrites_results } else { queue.overwrites_sources };
                 allowed >> operation.event.queue & 1 == 1
             });
-            access.regs.overlaps(held.regs) && if access.write { !may_overwrite } else { held.write }
+            let pending = Pending::new(operation.producer, operation.event, Some(held));
+            (access.regs.overlaps(held.regs) && if access.write { !may_overwrite } else { held.write })
+                && !counters::Model::excuses(&*check.machine, at, access, &pending, &InFlight::default())
         };
         let mut unfinished = self.operations.iter().filter(|operation| !operation.finished);
         let is_unsafe =
@@ -83,7 +87,7 @@ impl Path {
         self.time += 1;
         for (index, &event) in events.iter().enumerate() {
             let held = accesses.iter().filter(|access| access.held_by >> index & 1 == 1).copied().collect();
-            self.operations.push(Operation { time: self.time, event, held, finished: false });
+            self.operations.push(Operation { time: self.time, producer: at, event, held, finished: false });
         }
         // A full counter holds back the next operation, as a wait would.
         for (counter, facts) in (0..).zip(&check.machine.counters(check.chip).counters) {
@@ -117,15 +121,19 @@ impl Path {
             let is_retired = |&(kind, count): &(u8, u8)| armed.kind == kind && armed.elapsed[OWN_CLOCK] >= count;
             profile.cures >> armed.kind & 1 == 0 && !profile.retires.iter().any(is_retired)
         });
-        let selects = |probe: &gpuasm_analysis::distances::Probe, armed: &Armed| {
-            probe.kinds >> armed.kind & 1 == 1 && probe.regs.overlaps(armed.regs)
-        };
-        let is_unsafe = profile.trips.iter().any(|trip| {
-            self.armed.iter().filter(|armed| selects(trip, armed)).any(|armed| {
-                let requirement = check.machine.requirement(armed, at, trip);
-                requirement.is_some_and(|it| armed.elapsed[usize::from(it.clock)] < it.distance)
-            })
-        });
+        let selects =
+            |probe: &Probe, armed: &Armed| probe.kinds >> armed.kind & 1 == 1 && probe.regs.overlaps(armed.regs);
+        let mut shortfalls = Vec::new();
+        if profile.looks_back {
+            check.machine.look_back(at, &mut shortfalls);
+        }
+        for &trip in &profile.trips {
+            for &armed in self.armed.iter().filter(|armed| selects(&trip, armed)) {
+                let requirement = check.machine.requirement(&armed, at, &trip);
+                shortfalls.extend(requirement.map(|requirement| Shortfall { at, trip, armed, requirement }));
+            }
+        }
+        let is_unsafe = shortfalls.iter().any(|it| it.missing() > 0 && !distances::Model::excuses(&*check.machine, it));
         self.armed.retain(|armed| !profile.disarms.iter().any(|probe| selects(probe, armed)));
         for armed in &mut self.armed {
             let mut ticks = profile.ticks;
