@@ -35,7 +35,8 @@ fn annotated_cases() {
 }
 
 fn run(path: &Path, body: &str, target: Option<&str>) -> Vec<String> {
-    let (text, expected_fix) = body.split_once("\n--- fixed\n").map_or((body, None), |(text, fix)| (text, Some(fix)));
+    let mut sections = body.split("\n--- ");
+    let text = sections.next().unwrap();
     let document = open_at(&format!("{text}\n"), target, Some(path));
     let (mut found, mut failures) = (findings(&document), Vec::new());
     for (line, content) in (0..).zip(text.lines()) {
@@ -60,8 +61,19 @@ fn run(path: &Path, body: &str, target: Option<&str>) -> Vec<String> {
     if rewritten(&fixed, Mode::Fix).source().text() != result {
         failures.push(format!("a second fix changed:\n{result}"));
     }
-    if expected_fix.is_some_and(|expected| without_expectations(expected) != without_expectations(result)) {
-        failures.push(format!("fix gave:\n{result}"));
+    for (name, expected) in sections.map(|section| section.split_once('\n').unwrap_or((section, ""))) {
+        let mode = match name {
+            "fixed" => Mode::Fix,
+            "tightened" => Mode::Tighten,
+            "resynced" => Mode::Resync,
+            "serialised" => Mode::Serial,
+            _ => panic!("{}: there is no section called `{name}`", path.display()),
+        };
+        let result = rewritten(&document, mode);
+        let expected = if expected.trim().is_empty() { text } else { expected };
+        if without_expectations(expected) != without_expectations(result.source().text()) {
+            failures.push(format!("{name}, it is:\n{}", result.source().text()));
+        }
     }
     failures
 }

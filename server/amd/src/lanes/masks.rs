@@ -100,6 +100,15 @@ pub fn operand(accesses: &[Access], role: Role) -> Option<Regs> {
     accesses.iter().find(|access| decoded::role(access) == role).map(|access| access.regs)
 }
 
+/// Reductions and shuffles turn on lanes that are not theirs, and ignore what those hold.
+fn borrows_lanes(instr: Decoded, accesses: &[Access]) -> bool {
+    match instr.op() {
+        Op::S_OR_SAVEEXEC_B32 | Op::S_OR_SAVEEXEC_B64 => instr.imm() == Some(-1),
+        Op::S_BFM_B64 => operand(accesses, Role::Sdst) == Some(EXEC),
+        _ => false,
+    }
+}
+
 /// SCC takes the gap after M0.
 fn bits(regs: Regs) -> u128 {
     let regs = if regs == SCC { Regs::new(M0.end, 1) } else { regs };
@@ -167,6 +176,9 @@ impl Masks {
         let results = || accesses.iter().filter(|access| access.write && !registers::is_vector(access.regs));
         let Some(instr) = amd.decoded(at).filter(|_| results().next().is_some()) else { return };
         (self.like_exec, self.unlike_exec) = (0, 0);
+        if self.subject == Subject::OneLane && self.get(EXEC) == Some(false) && borrows_lanes(instr, accesses) {
+            return results().for_each(|result| self.set(result.regs, Some(false).filter(|_| result.regs != SCC)));
+        }
         if let Some((logic, destination)) = logic(instr.op()) {
             return self.apply(instr, accesses, logic, destination);
         }

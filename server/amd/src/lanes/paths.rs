@@ -13,14 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
 use super::conditions::Conditions;
-use super::masks::{Masks, Subject, operand};
+use super::masks::{Masks, Subject};
 use crate::chip::Family;
 use crate::counters::{Counter, Queue};
-use crate::decoded;
 use crate::machine::Amd;
 use crate::marks::Fact;
 use crate::registers::{self, EXEC};
-use crate::table::{Op, Role, Traits};
+use crate::table::{Op, Traits};
 
 /// Steps that each search may take, and a reserve that all share, which grows with the file.
 const OWN_STEPS: usize = 1_000;
@@ -47,13 +46,13 @@ enum Goal {
     Consistent,
     /// A path that the wave can take while the producer's lanes are alive.
     Feasible,
-    /// Such a path, with one of those lanes active at its end. If that is a selection, it picks the operand in this role.
-    SameLane(Option<Role>),
+    /// Such a path, with one of those lanes active at its end.
+    SameLane,
 }
 
 impl Goal {
     fn follows_lanes(self) -> bool {
-        matches!(self, Self::Feasible | Self::SameLane(_))
+        matches!(self, Self::Feasible | Self::SameLane)
     }
 }
 
@@ -67,15 +66,16 @@ struct Case {
 
 pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> bool {
     let Some(queue) = Queue::from_repr(pending.queue) else { return true };
-    let sees_other_lanes = amd.decoded(at).is_some_and(|it| it.is(Traits::MAI | Traits::WMMA | Traits::SWMMAC));
+    // `v_readlane` ignores EXEC too, but what it gets from an inactive lane is not relied on.
+    let sees_other_lanes = amd.decoded(at).is_some_and(|it| {
+        it.is(Traits::MAI | Traits::WMMA | Traits::SWMMAC) || !amd.reads(at, EXEC) && it.op() != Op::V_READLANE_B32
+    });
     let goal = if !registers::is_vector(access.regs) || ends_unwaited(queue) {
         Goal::Wave
-    } else if sees_other_lanes || !amd.reads(at, EXEC) {
-        Goal::Feasible
-    } else if disturbs_other_lanes(amd, at, access, queue) {
+    } else if sees_other_lanes || disturbs_other_lanes(amd, at, access, queue) {
         Goal::Feasible
     } else {
-        Goal::SameLane((amd.op(at) == Some(Op::V_CNDMASK_B32)).then(|| decoded::role(access)))
+        Goal::SameLane
     };
     let is_straight = (amd.block(at).start..at).contains(&pending.producer);
     // The cheapest search goes first.
@@ -142,7 +142,7 @@ impl Search {
                 if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
                     break;
                 }
-                let is_met = !matches!(goal, Goal::SameLane(role) if !uses_lane(amd, at, role, &case.masks));
+                let is_met = goal != Goal::SameLane || case.masks.get(EXEC) == Some(true);
                 self.reached.extend(is_met.then_some(at));
                 self.steps += 1;
                 let gives_up = self.steps > OWN_STEPS && shared_steps.replace(shared_steps.get() + 1) > reserve;
@@ -173,13 +173,6 @@ impl Search {
         }
         false
     }
-}
-
-/// ACO turns all lanes on for a reduction, and then selects its source in those that were active.
-fn uses_lane(amd: &Amd, at: InstrId, selected: Option<Role>, masks: &Masks) -> bool {
-    let selector = selected.and_then(|_| masks.get(operand(amd.accesses(at), Role::Src2)?));
-    let is_passed_over = matches!(selected.zip(selector), Some((Role::Src0, true) | (Role::Src1, false)));
-    masks.get(EXEC) == Some(true) && !is_passed_over
 }
 
 /// Whether the hardware finishes an operation of `queue` at this instruction, with no wait.

@@ -7,7 +7,7 @@ use gpuasm_isa::{Hint, HintKind, Region};
 
 use super::masks::{Destination, Logic, logic, operand};
 use crate::machine::Amd;
-use crate::registers::{self, EXEC};
+use crate::registers::{self, EXEC, SCC};
 use crate::table::{Op, Role, Traits};
 
 /// The instructions of one idiom lie within this many of each other.
@@ -52,16 +52,7 @@ pub fn step(amd: &Amd, at: InstrId) -> Option<Step> {
     let is_exec = |role| operand(accesses, role).is_some_and(|regs| regs.overlaps(EXEC));
     let exec_second = destination != Destination::Operand || is_exec(Role::Src1);
     if !amd.writes(at, EXEC) {
-        // ACO takes the active lanes out of the loop's mask, and leaves if none are left.
-        let removes_lanes =
-            logic == Logic::AndNot && exec_second && operand(accesses, Role::Sdst) == operand(accesses, Role::Src0);
-        let branch = next_branch(amd, at).filter(|&it| removes_lanes && amd.op(it) == Some(Op::S_CBRANCH_SCC0))?;
-        let around = amd.enclosing_loop(at)?;
-        let target = branch_target(amd, branch)?;
-        let repeats =
-            |at| amd.op(at) == Some(Op::S_BRANCH) && branch_target(amd, at).is_some_and(|head| head <= branch);
-        let is_latch = around.contains(&target) && (target..around.end).take(2).any(repeats);
-        return Some(if is_latch || target <= at { Step::Continue } else { Step::Break });
+        return (logic == Logic::AndNot && exec_second).then(|| leaving(amd, at))?;
     }
     let loops_back = || next_branch(amd, at).and_then(|it| branch_target(amd, it)).is_some_and(|head| head <= at);
     let has_register = operand(accesses, Role::Src0).is_some();
@@ -78,6 +69,20 @@ pub fn step(amd: &Amd, at: InstrId) -> Option<Step> {
         },
         _ => None,
     }
+}
+
+/// ACO takes the active lanes out of each mask up to the loop's, and goes elsewhere if that has none left.
+fn leaving(amd: &Amd, at: InstrId) -> Option<Step> {
+    let branch = next_branch(amd, at).filter(|&branch| !(at + 1..branch).any(|later| amd.writes(later, SCC)))?;
+    let target = match (amd.op(branch)?, amd.op(branch + 1)) {
+        (Op::S_CBRANCH_SCC0, _) => branch_target(amd, branch)?,
+        (Op::S_CBRANCH_SCC1, Some(Op::S_BRANCH)) => branch_target(amd, branch + 1)?,
+        _ => return None,
+    };
+    let around = amd.enclosing_loop(at)?;
+    let repeats = |at| amd.op(at) == Some(Op::S_BRANCH) && branch_target(amd, at).is_some_and(|head| head <= branch);
+    let is_latch = around.contains(&target) && (target..around.end).take(2).any(repeats);
+    Some(if is_latch || target <= at { Step::Continue } else { Step::Break })
 }
 
 /// Whether a mask was just computed by narrowing another, rather than saved earlier.

@@ -84,7 +84,7 @@ pub fn possible_chips(source: &Source) -> Vec<Chip> {
         if word == ".macro" {
             seen.insert(split_word(rest).0);
         } else if looks_like_mnemonic(word) && !rest.starts_with([':', '=', '\\']) && seen.insert(word) {
-            score(&line[..code_len(line)], lower::select::chips_with(word), &mut scores);
+            score(&line[..code_len(line)], chips_likely_with(word), &mut scores);
         }
     }
     let best = scores.iter().map(|&(_, score)| score).max();
@@ -92,6 +92,12 @@ pub fn possible_chips(source: &Source) -> Vec<Chip> {
         scores.into_iter().filter(|&(_, score)| Some(score) == best).map(|(chip, _)| chip).collect();
     chips.dedup_by_key(|chip| chip.family());
     chips
+}
+
+/// gfx12 still takes `s_waitcnt`, but ignores its counts, so code that has one was hardly written for it.
+fn chips_likely_with(mnemonic: &str) -> u64 {
+    let unlikely = Chip::all().filter(|chip| chip.generation() >= 12 && mnemonic.eq_ignore_ascii_case("s_waitcnt"));
+    unlikely.fold(lower::select::chips_with(mnemonic), |chips, chip| chips & !chip.bit())
 }
 
 /// One point for having the mnemonic, and one for taking these operands, whose symbols all count as 0.

@@ -192,7 +192,7 @@ pub struct Slot {
 }
 
 /// What an operand is for, after LLVM's operand names. `Access::role` holds one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 #[repr(u8)]
 pub enum Role {
     /// Also the scalar result of `v_readlane`, and the LDS address of an asynchronous copy.

@@ -82,10 +82,24 @@ again:
   s_mov_b64 exec, s[4:5]
   v_mov_b32 v6, v2 ; expect: missing-wait line 7
 
-=== gfx900: a selection for the whole wave reads only the lanes of its mask
+=== gfx900: a reduction ignores the lanes that it turns on, and a shuffle those that are off
   s_and_saveexec_b64 s[4:5], vcc
   ds_read_b32 v2, v0
   s_andn2_b64 exec, s[4:5], exec
   s_or_saveexec_b64 s[6:7], -1
   v_cndmask_b32 v5, 0, v2, s[6:7]
-  v_cndmask_b32 v5, v2, 0, s[6:7] ; expect: missing-wait line 2
+  s_mov_b64 exec, s[6:7]
+  v_readlane_b32 s8, v2, 5
+  s_mov_b64 exec, s[4:5]
+  v_readlane_b32 s8, v2, 5 ; expect: missing-wait line 2
+
+=== gfx900: a lane that was demoted with its whole quad is gone
+  s_mov_b64 s[4:5], exec
+  ds_read_b32 v2, v0
+  s_andn2_b64 s[0:1], s[0:1], exec
+  s_wqm_b64 exec, s[0:1]
+  s_cbranch_execz join
+  s_waitcnt lgkmcnt(0)
+join:
+  s_mov_b64 exec, s[4:5]
+  v_mov_b32 v6, v2
