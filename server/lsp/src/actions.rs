@@ -1,5 +1,7 @@
 //! Code actions.
 
+use std::cell::{LazyCell, RefCell};
+
 use gpuasm_ide::estimate::move_title;
 use gpuasm_ide::features::actions::{self, Offer, Scope, Task};
 use gpuasm_ide::rewrite::Mode;
@@ -21,11 +23,10 @@ const MAX_TRIED_INSTRUCTIONS: u32 = 10_000;
 
 /// The actions at one place, some of which have yet to be tried on a copy of the document.
 pub struct Menu {
-    ready: Vec<CodeAction>,
-    untried: Vec<(CodeAction, Task)>,
+    /// Each with its task, if that is to be tried.
+    entries: Vec<(CodeAction, Option<Task>)>,
     snapshot: Snapshot,
     scope: Scope,
-    shows_refusals: bool,
 }
 
 pub fn scope(view: View, range: Range) -> Scope {
@@ -38,7 +39,6 @@ pub fn scope(view: View, range: Range) -> Scope {
 
 pub fn menu(view: View, CodeActionParams { range, context, .. }: CodeActionParams) -> Option<Menu> {
     let (analysis, snapshot) = (view.analysis()?, view.buffer.snapshot(view.workspace.vendors)?);
-    let editor = &*view.workspace.editor;
     let is_part_of = |kind: &CodeActionKind, whole: &CodeActionKind| {
         kind.as_str().strip_prefix(whole.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
@@ -50,10 +50,9 @@ pub fn menu(view: View, CodeActionParams { range, context, .. }: CodeActionParam
         None => !is_automatic || *kind == CodeActionKind::QUICKFIX,
     };
 
-    let shows_refusals = editor.can("/textDocument/codeAction/disabledSupport");
-    let mut menu = Menu { ready: Vec::new(), untried: Vec::new(), snapshot, scope: scope(view, range), shows_refusals };
+    let mut menu = Menu { entries: Vec::new(), snapshot, scope: scope(view, range) };
     if is_wanted(&CodeActionKind::QUICKFIX) {
-        menu.ready = quick_fixes(view, &menu.snapshot, range)?;
+        menu.entries = quick_fixes(view, &menu.snapshot, range)?.into_iter().map(|fix| (fix, None)).collect();
     }
     if !is_wanted(&FIX_ALL) && !is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
         return Some(menu);
@@ -64,13 +63,13 @@ pub fn menu(view: View, CodeActionParams { range, context, .. }: CodeActionParam
         let kind = if is_fix { FIX_ALL } else { CodeActionKind::REFACTOR_REWRITE };
         let command = commands::for_task(&title, &task, &view.buffer.uri, (!is_fix).then_some(range));
         let action = CodeAction { title, kind: Some(kind.clone()), command: Some(command), ..Default::default() };
-        match (refusal, &task) {
-            _ if !is_wanted(&kind) => {}
-            (Some(reason), _) => menu.refuse(action, reason),
-            (None, Task::Move(_)) if is_short => menu.untried.push((action, task)),
+        let is_tried = match task {
+            Task::Move(_) => is_short && refusal.is_none(),
             // Fixing on save takes edits.
-            (None, _) if is_fix && (is_short || is_named(&kind)) => menu.untried.push((action, task)),
-            (None, _) => menu.ready.push(action),
+            _ => is_fix && (is_short || is_named(&kind)),
+        };
+        if is_wanted(&kind) {
+            menu.entries.push((disabled(action, refusal), is_tried.then_some(task)));
         }
     }
     Some(menu)
@@ -78,36 +77,34 @@ pub fn menu(view: View, CodeActionParams { range, context, .. }: CodeActionParam
 
 impl Menu {
     pub fn is_ready(&self) -> bool {
-        self.untried.is_empty()
+        self.entries.iter().all(|(_, untried)| untried.is_none())
     }
 
-    pub fn finish(mut self, editor: &Editor) -> CodeActionResponse {
-        let mut copy = None;
+    pub fn finish(self, editor: &Editor) -> CodeActionResponse {
+        let Self { entries, snapshot, scope } = self;
+        let copy = LazyCell::new(|| RefCell::new(snapshot.analyse(true)));
         // A move is undone after its trial. Fix-all is not, and comes last.
-        for (action, task) in std::mem::take(&mut self.untried) {
-            let copy = copy.get_or_insert_with(|| self.snapshot.analyse(true));
-            let tried = match (&task, self.scope.cursor()) {
-                (&Task::Move(direction), Some(cursor)) => {
-                    move_title(copy, cursor.line, direction).map(|title| CodeAction { title, ..action.clone() })
+        let tried = entries.into_iter().map(|(action, untried)| match (untried, scope.cursor()) {
+            (None, _) => action,
+            (Some(Task::Move(direction)), Some(cursor)) => {
+                match move_title(&mut copy.borrow_mut(), cursor.line, direction) {
+                    Ok(title) => CodeAction { title, ..action },
+                    Err(reason) => disabled(action, Some(reason)),
                 }
-                _ => actions::perform(copy, &task, &Scope::File).map(|edits| {
-                    let edit = Some(self.snapshot.workspace_edit(editor, edits));
-                    CodeAction { edit, command: None, ..action.clone() }
-                }),
-            };
-            match tried {
-                Ok(action) => self.ready.push(action),
-                Err(reason) => self.refuse(action, reason),
             }
-        }
-        self.ready.into_iter().map(Into::into).collect()
+            (Some(task), _) => match actions::perform(&mut copy.borrow_mut(), &task, &Scope::File) {
+                Ok(edits) if edits.is_empty() => disabled(action, Some("nothing can be fixed in this file".to_owned())),
+                Ok(edits) => CodeAction { edit: Some(snapshot.workspace_edit(editor, edits)), command: None, ..action },
+                Err(reason) => disabled(action, Some(reason)),
+            },
+        });
+        let shows_refusals = editor.can("/textDocument/codeAction/disabledSupport");
+        tried.filter(|action| shows_refusals || action.disabled.is_none()).map(Into::into).collect()
     }
+}
 
-    fn refuse(&mut self, action: CodeAction, reason: String) {
-        if self.shows_refusals {
-            self.ready.push(CodeAction { disabled: Some(CodeActionDisabled { reason }), ..action });
-        }
-    }
+fn disabled(action: CodeAction, reason: Option<String>) -> CodeAction {
+    CodeAction { disabled: reason.map(|reason| CodeActionDisabled { reason }), ..action }
 }
 
 fn quick_fixes(view: View, snapshot: &Snapshot, range: Range) -> Option<Vec<CodeAction>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gpuasm_ide::TargetSource;
 use gpuasm_ide::features::actions::{self, Scope, Task};
 use gpuasm_ide::rewrite::{Direction, Mode};
+use gpuasm_report::{Format, Report, Request, render};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
@@ -32,10 +33,11 @@ struct Argument {
     range: Option<Range>,
     target: Option<String>,
     title: Option<String>,
+    format: Option<String>,
 }
 
 pub fn names() -> Vec<String> {
-    let names = TASKS.map(|(name, _)| name).into_iter().chain(["action", "setTarget", "status"]);
+    let names = TASKS.map(|(name, _)| name).into_iter().chain(["action", "report", "setTarget", "status"]);
     names.map(|name| format!("{PREFIX}{name}")).collect()
 }
 
@@ -50,6 +52,7 @@ pub async fn execute(worker: &Worker, editor: &Arc<Editor>, params: ExecuteComma
     let argument: Argument = argument.map_err(|error| Error::invalid_params(format!("bad argument: {error}")))?;
     let task = match params.command.strip_prefix(PREFIX).unwrap_or_default() {
         "status" => return ask_status(worker, argument.uri).await,
+        "report" => return report(worker, argument).await,
         "setTarget" => return set_target(worker, argument).await,
         "action" => argument.title.clone().map(Task::Own),
         name => TASKS.into_iter().find(|(known, _)| *known == name).map(|(_, task)| task),
@@ -106,13 +109,30 @@ async fn snapshot(worker: &Worker, uri: Url, range: Option<Range>) -> Result<(Sn
     let take = move |workspace: &Workspace| {
         let view = View::new(workspace, &uri).ok_or("the file is not open")?;
         if let Some(host) = &view.buffer.host {
-            let name = host.path_segments().and_then(Iterator::last).unwrap_or_default();
+            let name = file_name(host);
             return Err(format!("this file is checked as part of {name}; run the command there"));
         }
         let scope = range.map_or(Scope::File, |range| crate::actions::scope(view, range));
         Ok((view.buffer.snapshot(workspace.vendors).ok_or("the file is not open")?, scope))
     };
     worker.ask(None, take).await?.map_err(refusal)
+}
+
+async fn report(worker: &Worker, Argument { uri, format, .. }: Argument) -> Result<Option<Value>> {
+    let format = format.as_deref().unwrap_or("text").parse::<Format>();
+    let format = format.map_err(|_| Error::invalid_params("the format is one of text, json and html"))?;
+    let (snapshot, _) = snapshot(worker, uri, None).await?;
+    let work = move || {
+        let document = snapshot.analyse(false);
+        let analysis = document.analysis().map_err(|unusable| refusal(unusable.to_string()))?;
+        Ok(Some(render(&[Report::new(file_name(&snapshot.uri), analysis, &Request::all(format))], format).into()))
+    };
+    in_background(work).await?
+}
+
+fn file_name(uri: &Url) -> String {
+    let path = uri.to_file_path().unwrap_or_else(|()| uri.path().into());
+    path.file_name().unwrap_or_default().display().to_string()
 }
 
 async fn perform(worker: &Worker, editor: &Arc<Editor>, task: Task, argument: Argument) -> Result<()> {

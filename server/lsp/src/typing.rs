@@ -31,12 +31,14 @@ pub fn completion(view: View, position: Position) -> Option<CompletionResponse> 
 }
 
 pub fn signature_help(view: View, position: Position) -> Option<SignatureHelp> {
-    let found = signature::signature(view.buffer.analysis()?, view.cursor(position))?;
+    let found = signature::signature(view.buffer.analysis()?, view.names()?, view.cursor(position))?;
     let (mut label, mut parameters) = (found.mnemonic, Vec::new());
     for operand in &found.operands {
+        let (operand, kinds) = operand.split_once(": ").map_or((&**operand, None), |(name, it)| (name, Some(it)));
+        let documentation = kinds.map(|kinds| Documentation::String(kinds.to_owned()));
         label += if parameters.is_empty() { " " } else { ", " };
         let offsets = [label.len() as u32, (label.len() + operand.len()) as u32];
-        parameters.push(ParameterInformation { label: ParameterLabel::LabelOffsets(offsets), documentation: None });
+        parameters.push(ParameterInformation { label: ParameterLabel::LabelOffsets(offsets), documentation });
         label += operand;
     }
     let active_parameter = Some(found.active as u32);

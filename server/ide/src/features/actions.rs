@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gpuasm_analysis::{Flags, Wait};
 use gpuasm_isa::{Change, Check, Finding};
-use gpuasm_syntax::Edit;
+use gpuasm_syntax::{Edit, Source, Span};
 
 use super::{Cursor, cursor, flight};
 use crate::rewrite::{Direction, Mode, apply_and_repair, check_move, move_instruction, rewrite};
@@ -34,11 +34,30 @@ pub fn quick_fixes(analysis: Analysis, check: &Check, finding: &Finding) -> Vec<
     if !edits.is_empty() {
         fixes.push(QuickFix { title: title(check, &finding.changes), edits, is_preferred: true });
     }
-    if *finding.rule != UNUSED_ALLOW {
+    if *finding.rule == UNUSED_ALLOW {
+        let title = "Remove this comment".to_owned();
+        fixes.extend(comment_removal(source, finding.span).map(|it| QuickFix {
+            title,
+            edits: vec![it],
+            is_preferred: true,
+        }));
+    } else {
         let title = format!("Allow {} on this line", finding.rule.code);
         fixes.push(QuickFix { title, edits: vec![allow_edit(isa, source, finding)], is_preferred: false });
     }
     fixes
+}
+
+/// Deletes a line comment that holds one `allow(rule)` and nothing else.
+fn comment_removal(source: &Source, annotation: Span) -> Option<Edit> {
+    let text = source.slice(annotation);
+    let before = source.slice(Span { start: 0, end: annotation.start, ..annotation }).trim_end();
+    let leader = [";", "//", "#"].into_iter().find(|leader| before.ends_with(leader))?;
+    let code = before.trim_end_matches(leader).trim_end();
+    (text.contains("allow(") && text.ends_with(')') && !text.contains(',')).then(|| match code {
+        "" => source.delete_line(annotation.line),
+        _ => source.replace(Span { start: code.len() as u32, ..annotation }, ""),
+    })
 }
 
 /// The strongest of the added waits on each counter.

@@ -5,7 +5,7 @@ use gpuasm_analysis::{Flags, Flow, InstrId, Wait};
 use gpuasm_isa::Check;
 use gpuasm_syntax::Span;
 
-use super::names::{NameKind, Names};
+use super::names::{NameKind, Names, is_generated};
 use super::signature::{find_mnemonic, typed};
 use super::words::{word_at, words};
 use super::{Cursor, cursor, flight};
@@ -46,10 +46,11 @@ pub fn complete(analysis: Analysis, names: Names, cursor: Cursor) -> Completions
     let at = cursor::instruction(&check, cursor);
     let item = |kind| move |text: String| Item { text, kind, detail: None };
     let named = |wanted: &dyn Fn(NameKind) -> bool, start: usize| {
-        let found = names.all(wanted).into_iter().filter(|(name, _)| rank(name, &typed[start..]).is_some());
-        let mut found: Vec<_> = found.collect();
-        found.sort_unstable_by_key(|(name, _)| *name);
-        found.into_iter().map(|(name, kind)| item(ItemKind::Name(kind))(name.to_owned()))
+        let is_offered = |name: &str, kind| {
+            rank(name, &typed[start..]).is_some() && (!is_generated(name, kind) || typed[start..].contains('.'))
+        };
+        let found = names.nearest(wanted, cursor.line).filter(|&(name, kind)| is_offered(name, kind));
+        found.take(MAX_ITEMS).map(|(name, kind)| item(ItemKind::Name(kind))(name.to_owned())).collect::<Vec<_>>()
     };
 
     let mnemonics = isa.mnemonics(check.chip);
@@ -59,11 +60,20 @@ pub fn complete(analysis: Analysis, names: Names, cursor: Cursor) -> Completions
             let wait = at.filter(|&at| check.program[at].flags.intersects(Flags::SYNC_ONLY | Flags::DRAINS));
             items.extend(wait.into_iter().flat_map(|at| counts(&check, at, &typed[..start])));
             if items.iter().all(|item| item.text.parse::<u8>().is_err()) {
-                let may_branch = at.is_none_or(|at| check.program[at].flow != Flow::Next || is_unknown(&check, at));
-                let modifiers = isa.modifiers(check.chip, mnemonic).into_iter().filter(|it| !it.starts_with('.'));
-                items.extend(modifiers.map(item(ItemKind::Modifier)));
-                let wanted = |kind| kind == NameKind::Symbol || (may_branch && kind != NameKind::Macro);
-                items.extend(named(&wanted, start));
+                let branches = at.map(|at| (check.program[at].flow != Flow::Next, is_unknown(&check, at)));
+                let (is_branch, is_unknown) = branches.unwrap_or((false, true));
+                let is_place = |kind| matches!(kind, NameKind::Label | NameKind::Kernel);
+                if is_branch {
+                    items.extend(named(&is_place, start));
+                } else if !expects_operand(&typed[columns.end..start.max(columns.end)]) {
+                    let modifiers = isa.modifiers(check.chip, mnemonic).into_iter().filter(|it| !it.starts_with('.'));
+                    items.extend(modifiers.map(item(ItemKind::Modifier)));
+                }
+                items.extend(named(&|kind| kind == NameKind::Symbol, start));
+                // A branch that lacks its target may not be understood yet.
+                if is_unknown && !is_branch && (start < typed.len() || !typed[columns.end..].contains(',')) {
+                    items.extend(named(&is_place, start));
+                }
             }
         }
         Some((mnemonic, _))
@@ -90,6 +100,11 @@ fn rank(text: &str, typed: &str) -> Option<usize> {
     let last = text.len().checked_sub(typed.len())?;
     let holds = |&at: &usize| text.as_bytes()[at..at + typed.len()].eq_ignore_ascii_case(typed.as_bytes());
     (0..=last).find(holds).map(|at| at.min(1))
+}
+
+/// Whether what follows the mnemonic leaves an operand or an expression open.
+fn expects_operand(arguments: &str) -> bool {
+    arguments.trim_end().ends_with([',', '+', '-', '*', ':']) || arguments.rfind('[') > arguments.rfind(']')
 }
 
 /// Whether the word is the start of a mnemonic that has a dot of its own.

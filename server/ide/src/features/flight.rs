@@ -1,7 +1,7 @@
 //! Operations in flight: what a wait retires, what becomes of an operation, and what to call it.
 
-use gpuasm_analysis::counters::{Counters, Hold, Pending};
-use gpuasm_analysis::{InstrId, Wait};
+use gpuasm_analysis::counters::{Counters, Hold, InFlight, Pending};
+use gpuasm_analysis::{Flags, InstrId, Regs, Wait};
 use gpuasm_isa::Check;
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,8 @@ use super::words::{line_list, listed};
 const MAX_STEPS: usize = 4000;
 /// Paths reach a block with different counts; this many of them are followed.
 const MAX_VISITS: u8 = 4;
+const MAX_LOOK_BACK: usize = 256;
+const MAX_NAMED_RUNS: usize = 2;
 
 pub fn counters<'a>(check: &'a Check, at: InstrId) -> &'a Counters {
     check.machine.counters(check.program[at].chip)
@@ -32,11 +34,36 @@ pub fn is_retired(check: &Check, at: InstrId, pending: &Pending) -> bool {
     check.program.waits(&check.program[at]).any(|wait| pending.cover.by(wait))
 }
 
-/// The name of the registers that it holds, if an operand names them.
-pub fn registers(check: &Check, pending: &Pending) -> Option<String> {
-    let producer = &check.program[pending.producer];
-    let named = check.program.accesses(producer).iter().any(|it| is_explicit(it) && it.regs.overlaps(pending.regs));
-    named.then(|| check.machine.register_name(producer.chip, pending.regs))
+/// The name of these registers, if an operand of the instruction names them.
+pub fn registers(check: &Check, at: InstrId, regs: Regs) -> Option<String> {
+    let instr = &check.program[at];
+    let named = check.program.accesses(instr).iter().any(|it| is_explicit(it) && it.regs.overlaps(regs));
+    named.then(|| check.machine.register_name(instr.chip, regs))
+}
+
+/// The operations that the waits of `at` retire.
+pub fn retired(check: &Check, at: InstrId, in_flight: &InFlight) -> Vec<Pending> {
+    let tracked = in_flight.iter().filter(|pending| is_retired(check, at, pending));
+    let all: Vec<Pending> = tracked.flat_map(|&pending| with_forgotten(check, pending)).collect();
+    operations(&all)
+}
+
+/// Of the operations that hold no register the engine keeps only the newest. This adds the older ones of its block.
+fn with_forgotten(check: &Check, newest: Pending) -> Vec<Pending> {
+    let (program, mut all) = (check.program, vec![newest]);
+    let start = check.cfg[check.cfg.block_of(newest.producer)].instrs.start;
+    for at in (start..newest.producer).rev().take(if newest.hold == Hold::Nothing { MAX_LOOK_BACK } else { 0 }) {
+        let waits_on_it = |at| program.waits(&program[at]).any(|wait| newest.cover.weakest(wait.counter).is_some());
+        if waits_on_it(at + 1) || program[at].flags.contains(Flags::DRAINS) {
+            break;
+        }
+        if program.events(&program[at]).any(|event| event.queue == newest.queue) {
+            let mut older = newest;
+            older.producer = at;
+            all.push(older);
+        }
+    }
+    all
 }
 
 /// One entry for each instruction, in text order: its results if it has any, and neighbouring registers joined.
@@ -52,28 +79,36 @@ pub fn operations<'a>(pending: impl IntoIterator<Item = &'a Pending>) -> Vec<Pen
     operations
 }
 
-/// `v[4:7] from line 31`, `store on line 7`, `5 operations on lines 31–40`.
+/// `v[4:7] from line 31`, `store on line 7`, `5 loads on lines 31–40`.
 pub fn summary(check: &Check, operations: &[Pending]) -> String {
     let lines = line_list(operations.iter().map(|it| check.line_number(it.producer)));
-    let names = |hold| -> Option<Vec<String>> {
-        let few = Some(operations).filter(|it| it.len() <= 3)?;
-        let mut names: Vec<_> =
-            few.iter().map(|it| registers(check, it).filter(|_| it.hold == hold)).collect::<Option<_>>()?;
-        names.dedup();
-        Some(names)
-    };
-    if let Some(results) = names(Hold::Result) {
-        return format!("{} from {lines}", results.join(", "));
-    }
     let first = noun(check, &operations[0]);
-    match (operations.len(), names(Hold::Source)) {
-        (_, Some(sources)) => format!("{} read on {lines}", sources.join(", ")),
-        (1, _) => format!("{first} on {lines}"),
-        (count, _) if operations.iter().all(|it| noun(check, it) == first) => {
-            format!("{count} × {first} on {lines}")
+    match (held(check, operations), operations[0].hold, operations.len()) {
+        (Some(names), Hold::Source, _) => format!("{names} read on {lines}"),
+        (Some(names), ..) => format!("{names} from {lines}"),
+        (None, _, 1) => format!("{first} on {lines}"),
+        (None, _, count) if operations.iter().all(|it| noun(check, it) == first) => {
+            format!("{count} {first}{} on {lines}", if first.ends_with(['s', 'h']) { "es" } else { "s" })
         }
-        (count, _) => format!("{count} operations on {lines}"),
+        (None, _, count) => format!("{count} operations on {lines}"),
     }
+}
+
+/// The registers that the operations hold, if they all hold some in the same way and those are quick to name.
+fn held(check: &Check, operations: &[Pending]) -> Option<String> {
+    let file = |it: &Pending| {
+        let name = registers(check, it.producer, it.regs).filter(|_| it.hold == operations[0].hold)?;
+        Some((it.regs, name.chars().take_while(char::is_ascii_alphabetic).collect::<String>()))
+    };
+    let mut runs: Vec<(Regs, String)> = operations.iter().map(file).collect::<Option<_>>()?;
+    runs.sort();
+    runs.dedup_by(|(next, next_file), (run, file)| {
+        let joins = next.start <= run.end && next_file == file;
+        run.end = if joins { run.end.max(next.end) } else { run.end };
+        joins
+    });
+    let name = |(regs, _): &(Regs, _)| check.machine.register_name(check.program[operations[0].producer].chip, *regs);
+    (runs.len() <= MAX_NAMED_RUNS).then(|| runs.iter().map(name).collect::<Vec<_>>().join(", "))
 }
 
 /// `vmcnt(1) and lgkmcnt(0)`.

@@ -9,7 +9,7 @@ use gpuasm_isa::{Change, Check, Finding, Hint, HintKind};
 
 use super::names::{NameKind, Names};
 use super::words::{stems, words};
-use super::{actions, cursor, flight};
+use super::{actions, cursor, flight, padding};
 use crate::{Analysis, estimate};
 
 /// A line that expands to more instructions than this is not summed up.
@@ -28,14 +28,36 @@ pub fn hints(analysis: Analysis, lines: Range<u32>, wanted: impl Fn(HintKind) ->
         needs(&check, analysis.findings(), instrs.clone(), &mut hints);
     }
     if wanted(HintKind::Waits) || wanted(HintKind::Counters) {
-        synchronisation(&check, instrs, &mut hints);
+        synchronisation(&check, instrs.clone(), &mut hints);
+    }
+    if wanted(HintKind::Waits) {
+        padding(&check, instrs, &mut hints);
     }
     if wanted(HintKind::Stalls) {
         hints.extend(estimate::hints(analysis, lines.clone()));
     }
     hints.retain(|hint| wanted(hint.kind) && lines.contains(&hint.line));
     hints.sort_by_key(|hint| (hint.line, hint.column, hint.kind));
+    hints.dedup_by(|next, kept| {
+        // The wait's own hint names what the stall is for.
+        if (next.line, next.kind, kept.kind) == (kept.line, HintKind::Stalls, HintKind::Waits) {
+            next.label.truncate(next.label.find(':').unwrap_or(next.label.len()));
+        }
+        (next.line, next.column, next.kind) == (kept.line, kept.column, kept.kind)
+            && matches!(next.kind, HintKind::Names | HintKind::Waits)
+    });
     hints
+}
+
+fn padding(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
+    for (at, shortfall) in padding::purposes(check, instrs).into_iter().filter(|it| !cursor::is_called(check, it.0)) {
+        let (producer, line) = (shortfall.armed.producer, check.line_number(shortfall.armed.producer));
+        let label = match flight::registers(check, producer, shortfall.regs()) {
+            Some(name) => format!("for {name} on line {line}"),
+            None => format!("for line {line}"),
+        };
+        hints.push(after(check, at, HintKind::Waits, label));
+    }
 }
 
 fn after(check: &Check, at: InstrId, kind: HintKind, label: String) -> Hint {
@@ -109,6 +131,7 @@ fn synchronisation(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>)
         }
     });
     for mut statement in statements.into_values().filter(|it| it.instructions <= MAX_SUMMED) {
+        statement.waits.dedup();
         if let [only] = &mut statement.waits[..] {
             hints.extend(only.take().map(|label| after(check, statement.first, HintKind::Waits, label)));
         }
@@ -121,7 +144,7 @@ fn synchronisation(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>)
 
 /// `v[4:7] from line 31; 2 still in flight`.
 fn retirement(check: &Check, at: InstrId, in_flight: &InFlight) -> Option<String> {
-    let retired = flight::operations(in_flight.iter().filter(|pending| flight::is_retired(check, at, pending)));
+    let retired = flight::retired(check, at, in_flight);
     if retired.is_empty() {
         return None;
     }

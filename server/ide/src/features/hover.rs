@@ -1,14 +1,16 @@
 //! Hovers, in Markdown. Users' text goes in code spans and fences.
 
+use std::cmp::Reverse;
+
 use gpuasm_analysis::counters::{Hold, Pending};
-use gpuasm_analysis::{Access, InstrId, MarkKind, Wait};
+use gpuasm_analysis::{Access, Expansion, Flags, InstrId, Mark, MarkKind, Wait};
 use gpuasm_isa::{Check, code_span};
 use gpuasm_syntax::{Source, Span};
 
 use super::names::{Name, NameKind, Names};
-use super::reach::reaching_writes;
+use super::reach::{reaching_writes, readers};
 use super::words::{line_list, listed};
-use super::{Cursor, cursor, flight};
+use super::{Cursor, cursor, flight, padding};
 use crate::{Analysis, estimate};
 
 const MAX_EXPANDED_LINES: usize = 40;
@@ -33,13 +35,21 @@ pub fn hover(analysis: Analysis, cursor: Cursor) -> Option<Hover> {
             span = Some(check.span(at));
             sections.push(instruction(&check, at));
             sections.extend(check.program.waits(&check.program[at]).map(|wait| queue(&check, at, wait)));
+            sections.extend(padding::purposes(&check, at..at + 1).iter().map(|(_, shortfall)| {
+                let (line, finding) = (check.line_number(shortfall.at), check.machine.word(&check, shortfall));
+                format!("Line {line} needs this. Without it: {}", code_span(&finding.message))
+            }));
             sections.extend(estimate::hover(analysis, cursor.line));
         }
         sections.extend(check.machine.hover(&check, at, cursor.column));
     } else if name.as_ref().is_none_or(|name| name.kind == NameKind::Macro) {
         sections.extend(expansion(&check, analysis.target().isa.language_id(), cursor));
+        if name.is_none() && sections.is_empty() {
+            sections.extend(in_body(&check, cursor));
+        }
     }
     let span = span.unwrap_or_else(|| check.source.trimmed(cursor.line));
+    let sections: Vec<&str> = sections.iter().map(|section| section.trim_end()).collect();
     (!sections.is_empty()).then(|| Hover { span, markdown: sections.join("\n\n---\n\n") })
 }
 
@@ -75,6 +85,17 @@ fn expansion(check: &Check, language: &str, cursor: Cursor) -> Option<String> {
     Some(format!("Expands to {count} instruction{plural}:\n\n{fence}{language}\n{text}\n{fence}"))
 }
 
+/// A line of a macro's body, as its first call expands it.
+fn in_body(check: &Check, cursor: Cursor) -> Option<String> {
+    let is_body = |mark: &Mark| matches!(mark.kind, MarkKind::Macro(lines) if (mark.origin.line..mark.origin.line + lines).contains(&cursor.line));
+    check.program.marks.iter().find(|mark| is_body(mark) && cursor.touches(check.source.trimmed(cursor.line)))?;
+    let is_here = |it: &Expansion| it.line == cursor.line && it.frame.as_ref().is_some_and(|it| it.file.is_none());
+    let at =
+        (0..check.program.len()).find(|&at| check.program.expansion(check.program[at].origin).is_some_and(is_here))?;
+    let (line, text) = (check.line_number(at), code_span(check.text(at)));
+    Some(format!("In the call on line {line}: {text}\n\n{}", instruction(check, at)))
+}
+
 fn register(check: &Check, at: InstrId, access: &Access) -> String {
     let name = check.machine.register_name(check.program[at].chip, access.regs);
     let mut lines = vec![format!("{}, {} here\n", code_span(&name), if access.write { "written" } else { "read" })];
@@ -98,6 +119,8 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
     };
     if access.write {
         lines.extend(arrival(at).map(|waits| format!("- In flight from here until the wait on {waits}.")));
+        let reads: Vec<u32> = readers(check, at, access.regs).iter().map(|(at, _)| check.line_number(*at)).collect();
+        lines.extend((!reads.is_empty()).then(|| format!("- Read on {}.", line_list(reads))));
         return lines.join("\n");
     }
     let mut writes: Vec<InstrId> = reaching_writes(check, at, access.regs).iter().map(|(at, _)| *at).collect();
@@ -118,11 +141,11 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
 
 fn instruction(check: &Check, at: InstrId) -> String {
     let instr = &check.program[at];
-    if instr.flags.contains(gpuasm_analysis::Flags::UNKNOWN) {
+    if instr.flags.contains(Flags::UNKNOWN) {
         return "The effects of this instruction are not known, so it is not analysed.".to_owned();
     }
     let (description, cost) = (check.machine.describe(at), check.machine.cost(at));
-    let mut lines = vec![format!("{} {}\n", code_span(&description.mnemonic), description.summary)];
+    let mut lines = vec![format!("{}: {}\n", code_span(&description.mnemonic), description.summary)];
     for (verb, write) in [("Reads", false), ("Writes", true)] {
         let mut names: Vec<String> = Vec::new();
         for access in check.program.accesses(instr).iter().filter(|it| it.write == write && !it.regs.is_empty()) {
@@ -142,7 +165,7 @@ fn instruction(check: &Check, at: InstrId) -> String {
         let retired = lines_of_waits.map(|it| format!("; waited for on {it}")).unwrap_or_default();
         lines.push(format!("- Raises {raised}{retired}."));
     }
-    if !instr.flags.contains(gpuasm_analysis::Flags::SYNC_ONLY) {
+    if !instr.flags.contains(Flags::SYNC_ONLY) {
         lines.push(format!("- Unit: {}. Estimated latency: {} cycles.", cost.unit, cost.latency));
     }
     lines.extend(description.hazards.iter().map(|hazard| format!("- {hazard}")));
@@ -152,15 +175,17 @@ fn instruction(check: &Check, at: InstrId) -> String {
 /// The operations on a wait's counter, oldest first.
 fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
     let in_flight = check.in_flight_before(at);
-    let mut queued = flight::operations(in_flight.iter().filter(|it| it.cover.weakest(wait.counter).is_some()));
+    let mut queued = flight::retired(check, at, &in_flight);
+    queued.extend(flight::operations(in_flight.iter().filter(|it| !flight::is_retired(check, at, it))));
+    queued.retain(|it| it.cover.weakest(wait.counter).is_some());
     let name = code_span(&check.machine.wait_name(at, wait));
     if queued.is_empty() {
         return format!("{name}: nothing is in flight on this counter.");
     }
-    queued.sort_by_key(|it| std::cmp::Reverse(it.cover.weakest(wait.counter)));
+    queued.sort_by_key(|it| Reverse(it.cover.weakest(wait.counter)));
     let mut lines = vec![format!("{name}: in flight here, oldest first\n")];
     for pending in queued.iter().take(MAX_QUEUED) {
-        let registers = flight::registers(check, pending).map(|name| code_span(&name));
+        let registers = flight::registers(check, pending.producer, pending.regs).map(|name| code_span(&name));
         let held = match pending.hold {
             Hold::Source => registers.map(|name| format!(" reading {name}")),
             _ => registers.map(|name| format!(" into {name}")),

@@ -10,6 +10,7 @@ pub mod included;
 pub mod names;
 pub mod navigation;
 pub mod outline;
+mod padding;
 mod reach;
 pub mod signature;
 pub mod survey;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use gpuasm_analysis::{Mark, MarkKind, Program};
 use gpuasm_syntax::{Source, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{ends_in_comment, is_word_char, stems, word_at, words};
 use super::{Cursor, Place};
@@ -69,6 +69,37 @@ impl<'a> Names<'a> {
         let defines = self.analysis.document.options().settings.defines.iter();
         let marked = self.program.marks.iter().filter_map(|mark| Some((mark.name.as_str(), NameKind::of(mark)?)));
         defines.map(|(name, _)| (name.as_str(), NameKind::Symbol)).chain(marked).filter(|it| wanted(it.1)).collect()
+    }
+
+    /// The same, each once: first those defined nearest to `line`.
+    pub(super) fn nearest(
+        self,
+        wanted: impl Fn(NameKind) -> bool,
+        line: u32,
+    ) -> impl Iterator<Item = (&'a str, NameKind)> {
+        let (before, after) =
+            self.program.marks.split_at(self.program.marks.partition_point(|it| it.origin.line < line));
+        let (mut before, mut after) = (before.iter().rev().peekable(), after.iter().peekable());
+        let marks = std::iter::from_fn(move || {
+            let distance = |mark: Option<&&Mark>| mark.map_or(u32::MAX, |mark| mark.origin.line.abs_diff(line));
+            if distance(before.peek()) <= distance(after.peek()) { before.next() } else { after.next() }
+        });
+        let defines = self.analysis.document.options().settings.defines.iter();
+        let marked = marks.filter_map(|mark| Some((mark.name.as_str(), NameKind::of(mark)?)));
+        let mut seen = FxHashSet::default();
+        let all = marked.chain(defines.map(|(name, _)| (name.as_str(), NameKind::Symbol)));
+        all.filter(move |&(name, kind)| wanted(kind) && seen.insert(name))
+    }
+
+    /// The parameters of a macro, as its definition spells them.
+    pub(super) fn parameters(self, name: &Name) -> Option<Vec<String>> {
+        let Place { file, span } = self.definition(name);
+        self.with_source(file.as_deref(), |source| {
+            let rest = source.line(span.line).get(span.end as usize..).unwrap_or_default();
+            let list = rest.split([';', '/']).next().unwrap_or_default();
+            let separator = if list.trim_start_matches([',', ' ', '\t']).contains([',', '=']) { ',' } else { ' ' };
+            list.split([separator, '\t']).map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect()
+        })
     }
 
     /// The name at the cursor in `source`, which is the checked file or one that it includes.
@@ -183,6 +214,11 @@ impl<'a> Names<'a> {
         }
         Ok(places)
     }
+}
+
+/// Compilers define symbols such as `kernel.num_vgpr` by the dozen, for the assembler alone.
+pub(super) fn is_generated(name: &str, kind: NameKind) -> bool {
+    kind == NameKind::Symbol && name.trim_start_matches('.').contains('.')
 }
 
 fn is_identifier(word: &str) -> bool {

@@ -69,8 +69,7 @@ pub fn references(analysis: Analysis, cursor: Cursor) -> Vec<(Span, Role)> {
 
 /// The operations that an instruction's waits retire, and the waits that retire its own.
 fn partners(check: &Check, at: InstrId) -> Vec<InstrId> {
-    let in_flight = check.in_flight_before(at);
-    let retired = flight::operations(in_flight.iter().filter(|it| flight::is_retired(check, at, it)));
+    let retired = flight::retired(check, at, &check.in_flight_before(at));
     retired.iter().map(|it| it.producer).chain(flight::retiring_waits(check, at, |_| true)).collect()
 }
 

@@ -7,7 +7,7 @@ use gpuasm_syntax::Span;
 use rustc_hash::FxHashSet;
 
 use super::Place;
-use super::names::{NameKind, Names};
+use super::names::{NameKind, Names, is_generated};
 use crate::Analysis;
 
 /// Past this many labels or symbols, an outline leaves that kind out: editors ask for it after every edit.
@@ -26,7 +26,11 @@ pub struct Item<'a> {
 pub fn outline(analysis: Analysis<'_>) -> Vec<Item<'_>> {
     let mut seen = FxHashSet::default();
     let mut items = items(analysis);
-    items.retain(|item| item.kind != NameKind::Symbol || seen.insert(item.name));
+    items.retain(|item| match item.kind {
+        NameKind::Symbol => !is_generated(item.name, item.kind) && seen.insert(item.name),
+        NameKind::Label => item.lines.len() > 1 || !item.name.starts_with('.'),
+        NameKind::Kernel | NameKind::Macro => true,
+    });
     for kind in [NameKind::Label, NameKind::Symbol] {
         if items.iter().filter(|item| item.kind == kind).count() > MAX_OF_A_KIND {
             items.retain(|item| item.kind != kind);

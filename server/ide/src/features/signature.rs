@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Cursor;
+use super::names::{NameKind, Names};
 use super::words::{ends_in_comment, stems, words};
 use crate::Analysis;
 
@@ -13,13 +14,23 @@ pub struct Signature {
     pub active: usize,
 }
 
-pub fn signature(analysis: Analysis, cursor: Cursor) -> Option<Signature> {
+/// `names` are those of the file, or of the one that includes it.
+pub fn signature(analysis: Analysis, names: Names, cursor: Cursor) -> Option<Signature> {
     let (isa, chip) = (analysis.target().isa, analysis.session().chip());
     let typed = typed(analysis, cursor)?;
     let mnemonics = isa.mnemonics(chip);
-    let (mnemonic, columns) = find_mnemonic(&mnemonics, typed).filter(|(_, it)| it.end < typed.len())?;
+    let (mnemonic, end, operands) = match find_mnemonic(&mnemonics, typed) {
+        Some((mnemonic, columns)) => (mnemonic.to_owned(), columns.end, isa.signature(chip, mnemonic)?),
+        None => {
+            let column = words(typed).next()?.0 as u32;
+            let name = names.at(analysis.document.source(), Cursor { column, ..cursor })?;
+            let parameters = names.parameters(&name).filter(|_| name.kind == NameKind::Macro)?;
+            (name.text().to_owned(), name.span.end as usize, parameters)
+        }
+    };
+    let arguments = typed.get(end..).filter(|arguments| !arguments.is_empty() && !operands.is_empty())?;
     let (mut depth, mut active) = (0, 0);
-    for c in typed[columns.end..].chars() {
+    for c in arguments.chars() {
         match c {
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth -= 1,
@@ -27,8 +38,7 @@ pub fn signature(analysis: Analysis, cursor: Cursor) -> Option<Signature> {
             _ => {}
         }
     }
-    let operands = isa.signature(chip, mnemonic).filter(|operands| !operands.is_empty())?;
-    Some(Signature { mnemonic: mnemonic.to_owned(), operands, active })
+    Some(Signature { mnemonic, operands, active })
 }
 
 /// The line up to the cursor, unless that is in a comment or on a line too long to be read.
