@@ -24,15 +24,18 @@ fn bounded(view: View, lines: Lines<u32>) -> Lines<u32> {
 }
 
 pub fn inlay_hints(view: View, lines: Lines<u32>) -> Option<Vec<InlayHint>> {
-    let hint = |hint: Hint| InlayHint {
-        position: view.position(hint.line, hint.column),
-        label: hint.label.into(),
-        kind: None,
-        text_edits: None,
-        tooltip: hint.tooltip.map(|text| markdown(text).into()),
-        padding_left: Some(true),
-        padding_right: None,
-        data: None,
+    let hint = |Hint { line, column, label, tooltip, .. }| {
+        let leads = column as usize <= view.source.indentation(line).len();
+        InlayHint {
+            position: view.position(line, column),
+            label: label.into(),
+            kind: None,
+            text_edits: None,
+            tooltip: tooltip.map(|text| markdown(text).into()),
+            padding_left: Some(!leads),
+            padding_right: leads.then_some(true),
+            data: None,
+        }
     };
     let hints = hints::hints(view.analysis()?, bounded(view, lines), |kind| view.workspace.settings.shows(kind));
     Some(hints.into_iter().map(hint).collect())

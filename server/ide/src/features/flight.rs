@@ -6,7 +6,7 @@ use gpuasm_isa::Check;
 use rustc_hash::FxHashMap;
 
 use super::cursor::is_explicit;
-use super::words::{line_list, listed};
+use super::words::listed;
 
 /// An operation is followed over this many instructions.
 const MAX_STEPS: usize = 4000;
@@ -48,16 +48,18 @@ pub fn retired(check: &Check, at: InstrId, in_flight: &InFlight) -> Vec<Pending>
     operations(&all)
 }
 
-/// Of the operations that hold no register the engine keeps only the newest. This adds the older ones of its block.
+/// Of the operations that hold no operand the engine keeps only the newest. This adds the older ones of its block.
 fn with_forgotten(check: &Check, newest: Pending) -> Vec<Pending> {
     let (program, mut all) = (check.program, vec![newest]);
     let start = check.cfg[check.cfg.block_of(newest.producer)].instrs.start;
-    for at in (start..newest.producer).rev().take(if newest.hold == Hold::Nothing { MAX_LOOK_BACK } else { 0 }) {
+    let is_nameless = registers(check, newest.producer, newest.regs).is_none();
+    for at in (start..newest.producer).rev().take(if is_nameless { MAX_LOOK_BACK } else { 0 }) {
         let waits_on_it = |at| program.waits(&program[at]).any(|wait| newest.cover.weakest(wait.counter).is_some());
         if waits_on_it(at + 1) || program[at].flags.contains(Flags::DRAINS) {
             break;
         }
-        if program.events(&program[at]).any(|event| event.queue == newest.queue) {
+        let has_result = program.accesses(&program[at]).iter().any(|it| it.write && is_explicit(it));
+        if !has_result && program.events(&program[at]).any(|event| event.queue == newest.queue) {
             let mut older = newest;
             older.producer = at;
             all.push(older);
@@ -79,9 +81,23 @@ pub fn operations<'a>(pending: impl IntoIterator<Item = &'a Pending>) -> Vec<Pen
     operations
 }
 
+/// `line 3`, `line 3 of tiles.inc`, `lines 3 and 5`, or for more, `lines 3–40`.
+pub fn lines(check: &Check, instrs: impl IntoIterator<Item = InstrId>) -> String {
+    let mut instrs: Vec<InstrId> = instrs.into_iter().collect();
+    instrs.sort_by_key(|&at| (check.line_number(at), at));
+    let mut names: Vec<String> = instrs.into_iter().map(|at| check.line_name(at)).collect();
+    names.dedup();
+    match &names[..] {
+        [only] => format!("line {only}"),
+        [first, _, .., last] if !first.contains(' ') && !last.contains(' ') => format!("lines {first}–{last}"),
+        [first, _, .., last] => format!("lines {first} to {last}"),
+        _ => format!("lines {}", listed(names)),
+    }
+}
+
 /// `v[4:7] from line 31`, `store on line 7`, `5 loads on lines 31–40`.
 pub fn summary(check: &Check, operations: &[Pending]) -> String {
-    let lines = line_list(operations.iter().map(|it| check.line_number(it.producer)));
+    let lines = lines(check, operations.iter().map(|it| it.producer));
     let first = noun(check, &operations[0]);
     match (held(check, operations), operations[0].hold, operations.len()) {
         (Some(names), Hold::Source, _) => format!("{names} read on {lines}"),

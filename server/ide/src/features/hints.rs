@@ -6,6 +6,7 @@ use std::ops::Range;
 use gpuasm_analysis::counters::InFlight;
 use gpuasm_analysis::{InstrId, Wait};
 use gpuasm_isa::{Change, Check, Finding, Hint, HintKind};
+use gpuasm_syntax::Span;
 
 use super::names::{NameKind, Names};
 use super::words::{stems, words};
@@ -37,21 +38,30 @@ pub fn hints(analysis: Analysis, lines: Range<u32>, wanted: impl Fn(HintKind) ->
         hints.extend(estimate::hints(analysis, lines.clone()));
     }
     hints.retain(|hint| wanted(hint.kind) && lines.contains(&hint.line));
+    hints.sort_by_key(|hint| (hint.line, hint.kind));
+    hints.chunk_by_mut(|one, next| one.line == next.line).for_each(shorten_stall);
     hints.sort_by_key(|hint| (hint.line, hint.column, hint.kind));
+    // A vendor's own come first, and win.
     hints.dedup_by(|next, kept| {
-        // The wait's own hint names what the stall is for.
-        if (next.line, next.kind, kept.kind) == (kept.line, HintKind::Stalls, HintKind::Waits) {
-            next.label.truncate(next.label.find(':').unwrap_or(next.label.len()));
-        }
         (next.line, next.column, next.kind) == (kept.line, kept.column, kept.kind)
             && matches!(next.kind, HintKind::Names | HintKind::Waits)
     });
     hints
 }
 
+/// A wait's own hint names what the stall on its line is for, so only the cycles are added to it.
+fn shorten_stall(on_line: &mut [Hint]) {
+    if let Some(column) = on_line.iter().find(|hint| hint.kind == HintKind::Waits).map(|hint| hint.column)
+        && let Some(stall) = on_line.iter_mut().find(|hint| hint.kind == HintKind::Stalls)
+    {
+        stall.label.truncate(stall.label.find(':').unwrap_or(stall.label.len()));
+        stall.column = column;
+    }
+}
+
 fn padding(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
     for (at, shortfall) in padding::purposes(check, instrs).into_iter().filter(|it| !cursor::is_called(check, it.0)) {
-        let (producer, line) = (shortfall.armed.producer, check.line_number(shortfall.armed.producer));
+        let (producer, line) = (shortfall.armed.producer, check.line_name(shortfall.armed.producer));
         let label = match flight::registers(check, producer, shortfall.regs()) {
             Some(name) => format!("for {name} on line {line}"),
             None => format!("for line {line}"),
@@ -62,7 +72,11 @@ fn padding(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
 
 fn after(check: &Check, at: InstrId, kind: HintKind, label: String) -> Hint {
     let span = check.span(at);
-    Hint { line: span.line, column: span.end, kind, label, tooltip: None }
+    // A semicolon ends a statement, unless it starts a comment.
+    let rest = check.source.slice(Span { start: span.end, end: u32::MAX, ..span });
+    let ends_it = |tail: &&str| tail.trim().is_empty() || tail.trim_start().starts_with(['/', '#']);
+    let tail = rest.trim_start().strip_prefix(';').filter(ends_it).unwrap_or(rest);
+    Hint { line: span.line, column: span.end + (rest.len() - tail.len()) as u32, kind, label, tooltip: None }
 }
 
 fn resolved_names(analysis: Analysis, check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {

@@ -9,7 +9,7 @@ use gpuasm_syntax::{Source, Span};
 
 use super::names::{Name, NameKind, Names};
 use super::reach::{reaching_writes, readers};
-use super::words::{line_list, listed};
+use super::words::listed;
 use super::{Cursor, cursor, flight, padding};
 use crate::{Analysis, estimate};
 
@@ -58,6 +58,15 @@ pub fn name(names: Names, source: &Source, cursor: Cursor) -> Option<Hover> {
     names.at(source, cursor).map(|name| Hover { span: name.span, markdown: describe_name(names, &name) })
 }
 
+fn lines_of(check: &Check, instrs: Vec<InstrId>) -> String {
+    escaped(&flight::lines(check, instrs))
+}
+
+/// A line's name may hold an include's.
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c])).collect()
+}
+
 fn describe_name(names: Names, name: &Name) -> String {
     let text = code_span(name.text());
     let what = match (name.kind, name.mark.kind) {
@@ -104,7 +113,7 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
     let unfinished =
         flight::operations(in_flight.iter().filter(clashes).filter(|it| !flight::is_retired(check, at, it)));
     for pending in unfinished.iter().take(MAX_WRITES) {
-        let (noun, line) = (flight::noun(check, pending), check.line_number(pending.producer));
+        let (noun, line) = (flight::noun(check, pending), escaped(&check.line_name(pending.producer)));
         let cover = match pending.cover.options().next() {
             Some(wait) => format!("{} covers it", code_span(&check.machine.wait_name(at, wait))),
             None => "it signals nothing to wait for".to_owned(),
@@ -115,12 +124,12 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
     let arrival = |producer| {
         let waits =
             flight::retiring_waits(check, producer, |it| it.hold == Hold::Result && it.regs.overlaps(access.regs));
-        (!waits.is_empty()).then(|| line_list(waits.iter().map(|&at| check.line_number(at))))
+        (!waits.is_empty()).then(|| lines_of(check, waits))
     };
     if access.write {
         lines.extend(arrival(at).map(|waits| format!("- In flight from here until the wait on {waits}.")));
-        let reads: Vec<u32> = readers(check, at, access.regs).iter().map(|(at, _)| check.line_number(*at)).collect();
-        lines.extend((!reads.is_empty()).then(|| format!("- Read on {}.", line_list(reads))));
+        let reads: Vec<InstrId> = readers(check, at, access.regs).iter().map(|(at, _)| *at).collect();
+        lines.extend((!reads.is_empty()).then(|| format!("- Read on {}.", lines_of(check, reads))));
         return lines.join("\n");
     }
     let mut writes: Vec<InstrId> = reaching_writes(check, at, access.regs).iter().map(|(at, _)| *at).collect();
@@ -128,7 +137,7 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
     for &write in writes.iter().take(MAX_WRITES) {
         let is_safe = unfinished.iter().all(|it| it.producer != write);
         let wait = arrival(write).filter(|_| is_safe).map(|waits| format!(", covered by the wait on {waits}"));
-        let (line, text) = (check.line_number(write), code_span(check.text(write)));
+        let (line, text) = (escaped(&check.line_name(write)), code_span(check.text(write)));
         lines.push(format!("- Written on line {line} by {text}{}.", wait.unwrap_or_default()));
     }
     match writes.len() {
@@ -161,7 +170,7 @@ fn instruction(check: &Check, at: InstrId) -> String {
     let raised = listed(flight::raised(check, at).map(code_span));
     if !raised.is_empty() {
         let waits = flight::retiring_waits(check, at, |_| true);
-        let lines_of_waits = (!waits.is_empty()).then(|| line_list(waits.iter().map(|&at| check.line_number(at))));
+        let lines_of_waits = (!waits.is_empty()).then(|| lines_of(check, waits));
         let retired = lines_of_waits.map(|it| format!("; waited for on {it}")).unwrap_or_default();
         lines.push(format!("- Raises {raised}{retired}."));
     }
@@ -195,7 +204,7 @@ fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
         } else {
             format!("stays; needs {}", code_span(&flight::wait_names(check, at, pending.cover.weakest(wait.counter))))
         };
-        let (line, noun) = (check.line_number(pending.producer), flight::noun(check, pending));
+        let (line, noun) = (escaped(&check.line_name(pending.producer)), flight::noun(check, pending));
         lines.push(format!("- Line {line}: {noun}{}, {fate}", held.unwrap_or_default()));
     }
     lines.extend((queued.len() > MAX_QUEUED).then(|| format!("- And {} more", queued.len() - MAX_QUEUED)));

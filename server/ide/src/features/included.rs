@@ -12,7 +12,9 @@ pub fn findings(host: Analysis, source: &Source, is_included: impl Fn(&Path) -> 
     let Some(host_path) = host.document.options().settings.path.as_deref() else { return Vec::new() };
     let host_name = host_path.file_name().unwrap_or_default().display();
     let moved = |finding: &Finding| {
-        let inner = finding.related.iter().position(|it| it.file.as_deref().is_some_and(&is_included))?;
+        // The chain of calls, as `Code::finding_at` words it, and not the producers.
+        let is_inside = |it: &Related| it.message.starts_with("in ") && it.file.as_deref().is_some_and(&is_included);
+        let inner = finding.related.iter().position(is_inside)?;
         let mut related = finding.related.clone();
         let line = related.remove(inner).span.line;
         related.push(Related { file: None, span: finding.span, message: "reached from here".to_owned() });

@@ -1,7 +1,7 @@
 //! Definitions and references of what has no name: a register's value, a wait, a branch, an include.
 
 use gpuasm_analysis::{InstrId, MarkKind};
-use gpuasm_isa::Check;
+use gpuasm_isa::{Check, Related};
 use gpuasm_syntax::Span;
 
 use super::names::{NameKind, Names};
@@ -32,10 +32,10 @@ pub fn definitions(analysis: Analysis, cursor: Cursor) -> Vec<Place> {
     let mut places: Vec<Place> = match cursor::operand(&check, at, cursor) {
         Some(access) if access.write => vec![check.access_span(at, &access).into()],
         Some(access) => {
-            reaching_writes(&check, at, access.regs).iter().map(|(at, it)| check.access_span(*at, it).into()).collect()
+            reaching_writes(&check, at, access.regs).iter().map(|(at, it)| place(&check, *at, check.access_span(*at, it))).collect()
         }
         None => match branch_targets(Names::new(analysis), &check, at) {
-            targets if targets.is_empty() => partners(&check, at).into_iter().map(|at| check.span(at).into()).collect(),
+            targets if targets.is_empty() => partners(&check, at).into_iter().map(|at| place(&check, at, check.span(at))).collect(),
             targets => targets,
         },
     };
@@ -65,6 +65,14 @@ pub fn references(analysis: Analysis, cursor: Cursor) -> Vec<(Span, Role)> {
     found.sort();
     found.dedup_by_key(|(span, _)| *span);
     found
+}
+
+/// The instruction's line in an include, if it comes from one, and else `span`.
+fn place(check: &Check, at: InstrId, span: Span) -> Place {
+    match check.related(at, "") {
+        Related { file: None, .. } => span.into(),
+        Related { file, span, .. } => Place { file, span },
+    }
 }
 
 /// The operations that an instruction's waits retire, and the waits that retire its own.

@@ -34,15 +34,3 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
-
-/// `line 3`, `lines 3 and 5`, or for more, `lines 3–40`.
-pub fn line_list(lines: impl IntoIterator<Item = u32>) -> String {
-    let mut lines: Vec<u32> = lines.into_iter().collect();
-    lines.sort_unstable();
-    lines.dedup();
-    match lines[..] {
-        [only] => format!("line {only}"),
-        [first, _, .., last] => format!("lines {first}–{last}"),
-        _ => format!("lines {}", listed(lines)),
-    }
-}
