@@ -10,6 +10,7 @@ mod generator;
 mod hostile;
 mod incremental;
 mod properties;
+mod protocol;
 mod rule_pages;
 mod saved_forms;
 mod simulator;

@@ -1,5 +1,6 @@
 //! One text, and what is known about it.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -33,6 +34,9 @@ pub struct Buffer {
     pub revision: u64,
     /// The line of the last edit.
     pub focus: u32,
+    /// The first line that hints were last asked for, and the lines that the client has all the lenses of.
+    pub viewed: Cell<u32>,
+    pub lensed: Cell<(u32, u32)>,
     pub survey: Option<Survey>,
     pub survey_due: Option<Instant>,
     /// The file that includes this one, and that it is judged through.
@@ -67,6 +71,8 @@ impl Buffer {
             project_error: None,
             revision: 0,
             focus: 0,
+            viewed: Cell::new(0),
+            lensed: Cell::new((0, u32::MAX)),
             survey: None,
             survey_due: None,
             host: None,

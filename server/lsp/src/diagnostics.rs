@@ -2,7 +2,8 @@
 
 use gpuasm_analysis::Severity;
 use gpuasm_ide::Unusable;
-use gpuasm_ide::features::{Place, included};
+use gpuasm_ide::features::Place;
+use gpuasm_ide::features::included::Inclusion;
 use gpuasm_isa::{Finding, Related};
 use tower_lsp::lsp_types::*;
 
@@ -69,10 +70,8 @@ fn all(workspace: &Workspace, buffer: &Buffer) -> Vec<Diagnostic> {
         return vec![error(Range::default(), format!("the file was not checked; {message}"))];
     }
     let Some((view, document)) = View::new(workspace, &buffer.uri).zip(buffer.document()) else { return Vec::new() };
-    if let Some(host) = workspace.host_of(buffer) {
-        let is_included = |path: &std::path::Path| host.dependencies.identity(path) == buffer.identity;
-        let findings = host.analysis().map(|host| included::findings(host, view.source, is_included));
-        return findings.iter().flatten().map(|finding| diagnostic(view, finding)).collect();
+    if buffer.host.is_some() {
+        return view.inclusion().iter().flat_map(Inclusion::findings).map(|it| diagnostic(view, &it)).collect();
     }
     match document.analysis() {
         Err(Unusable::NotGpuAssembly) => Vec::new(),

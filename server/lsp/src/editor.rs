@@ -71,14 +71,17 @@ impl Editor {
         self.roots.iter().map(PathBuf::as_path).find(|root| path.starts_with(root))
     }
 
-    pub fn refresh(&self, shown: Shown) {
-        let is_able = match shown {
+    pub fn can_refresh(&self, shown: Shown) -> bool {
+        match shown {
             Shown::Diagnostics => self.pulls_diagnostics(),
             Shown::Hints => self.can("/workspace/inlayHint/refreshSupport"),
             Shown::Tokens => self.can("/workspace/semanticTokens/refreshSupport"),
             Shown::Lenses => self.can("/workspace/codeLens/refreshSupport"),
-        };
-        if is_able {
+        }
+    }
+
+    pub fn refresh(&self, shown: Shown) {
+        if self.can_refresh(shown) {
             let client = self.client.clone();
             self.runtime.spawn(async move {
                 match shown {

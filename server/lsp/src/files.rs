@@ -69,7 +69,12 @@ impl Dependencies {
     }
 
     pub fn looked_for(&self, identity: &Path) -> bool {
-        locked(&self.included).values().any(|file| file.identity == identity)
+        locked(&self.included).values().any(|file| file.identity.as_os_str() == identity.as_os_str())
+    }
+
+    /// The paths under which a file was looked for.
+    pub fn spellings(&self, identity: &Path) -> Vec<PathBuf> {
+        locked(&self.included).iter().filter(|(_, it)| it.identity == identity).map(|(path, _)| path.clone()).collect()
     }
 
     /// The identity of a file that was looked for under this path.

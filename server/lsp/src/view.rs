@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use gpuasm_ide::Analysis;
+use gpuasm_ide::features::included::Inclusion;
 use gpuasm_ide::features::names::Names;
 use gpuasm_ide::features::{Cursor, Place};
 use gpuasm_isa::Files;
@@ -33,6 +34,12 @@ impl<'a> View<'a> {
     /// The file that includes this one, or else this one. Names and places are those of that file.
     pub fn outermost(self) -> Self {
         self.buffer.host.as_ref().and_then(|host| Self::new(self.workspace, host)).unwrap_or(self)
+    }
+
+    pub fn inclusion(self) -> Option<Inclusion<'a>> {
+        let host = self.workspace.host_of(self.buffer)?;
+        let paths = host.dependencies.spellings(self.buffer.identity.as_ref()?);
+        Some(Inclusion { host: host.analysis()?, source: self.source, paths })
     }
 
     pub fn names(self) -> Option<Names<'a>> {

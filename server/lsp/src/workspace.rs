@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use gpuasm_disk::{Disk, Projects};
 use gpuasm_ide::config::FILE_NAME;
-use gpuasm_ide::features::survey::Survey;
+use gpuasm_ide::features::survey::{Survey, Wanted};
 use gpuasm_ide::{Document, Options, Vendors};
 use gpuasm_isa::Files;
 use gpuasm_syntax::Source;
@@ -22,8 +22,9 @@ use crate::settings::Settings;
 use crate::worker::guarded;
 use crate::{commands, diagnostics, hosts};
 
-/// Typing has paused after this long.
+/// Typing has paused after this long. A survey of a long file costs more, so that waits for a longer pause.
 const PAUSE: Duration = Duration::from_millis(200);
+const PAUSE_PER_INSTRUCTION: Duration = Duration::from_micros(10);
 /// How many includes of includes are followed up to the file that holds them all.
 const MAX_HOST_DEPTH: usize = 4;
 
@@ -78,6 +79,7 @@ impl Workspace {
             Some(Ok(settings)) if settings != self.settings => {
                 self.settings = settings;
                 self.buffers.values_mut().for_each(Buffer::invalidate);
+                self.editor.refresh(Shown::Lenses);
             }
             Some(Err(error)) => self.editor.show(MessageType::ERROR, format!("gpuasm: bad settings: {error}")),
             _ => {}
@@ -98,14 +100,16 @@ impl Workspace {
         let mut surprises = self.buffers.values().any(|it| matches!(it.state, State::Unread) && it.revision > 0);
         self.analyse_stale();
         self.find_hosts();
-        let changed = |buffer: &Buffer| buffer.revision > settled;
+        let is_new = |buffer: &Buffer| buffer.revision > settled;
+        let mut changed = Vec::new();
         for buffer in self.buffers.values().filter(|buffer| buffer.is_open()) {
-            if changed(buffer) || self.host_of(buffer).is_some_and(changed) {
-                surprises |= !changed(buffer);
+            if is_new(buffer) || self.host_of(buffer).is_some_and(is_new) {
+                surprises |= !is_new(buffer);
                 diagnostics::push(self, buffer);
+                changed.push(buffer.uri.clone());
             }
         }
-        self.send_statuses();
+        self.send_statuses(&changed);
         if surprises {
             [Shown::Diagnostics, Shown::Hints, Shown::Tokens].into_iter().for_each(|it| self.editor.refresh(it));
         }
@@ -163,7 +167,10 @@ impl Workspace {
             buffer.state = document.map_or_else(State::Failed, State::Current);
             self.last_revision += 1;
             buffer.revision = self.last_revision;
-            buffer.survey_due = (buffer.is_open() && buffer.analysis().is_some()).then(|| Instant::now() + pause);
+            let Wanted { advice, lenses } = self.settings.wanted();
+            let surveyed = buffer.analysis().filter(|_| buffer.is_open() && (advice || lenses));
+            buffer.survey_due =
+                surveyed.map(|it| Instant::now() + pause + PAUSE_PER_INSTRUCTION * it.session().program().len());
             self.buffers.insert(uri, buffer);
         }
     }
@@ -230,13 +237,10 @@ impl Workspace {
         self.buffers.retain(|uri, buffer| buffer.is_open() || needed.contains(uri));
     }
 
-    fn send_statuses(&mut self) {
-        if !self.editor.can("/experimental/gpuasmStatus") {
-            return;
-        }
-        let statuses: Vec<Value> = self.buffers.values().map(|buffer| commands::status(self, buffer)).collect();
-        for (buffer, status) in self.buffers.values_mut().zip(statuses) {
-            if buffer.is_open() && buffer.status != status {
+    fn send_statuses(&mut self, changed: &[Url]) {
+        for uri in changed.iter().filter(|_| self.editor.can("/experimental/gpuasmStatus")) {
+            let status = commands::status(self, &self.buffers[uri]);
+            if let Some(buffer) = self.buffers.get_mut(uri).filter(|buffer| buffer.status != status) {
                 self.editor.link.notify("gpuasm/status", &status);
                 buffer.status = status;
             }

@@ -84,6 +84,10 @@ pub fn complete(analysis: Analysis, names: Names, cursor: Cursor) -> Completions
             items.extend(modifiers.map(|it| it.trim_start_matches('.').to_owned()).map(item(ItemKind::Modifier)));
         }
         _ if follows_statement(names, &typed[..start]) => items.extend(named(&|kind| kind != NameKind::Macro, start)),
+        // What stands in brackets before a mnemonic is a flag or a control field.
+        _ if typed.rfind(['(', '[']) > typed.rfind([')', ']']) => {
+            items.extend(flags(&check, cursor).into_iter().map(item(ItemKind::Modifier)));
+        }
         _ => {
             items.extend(named(&|kind| kind == NameKind::Macro, start));
             items.extend(mnemonics.iter().cloned().map(item(ItemKind::Mnemonic)));
@@ -122,6 +126,15 @@ fn follows_statement(names: Names, before: &str) -> bool {
 
 fn is_unknown(check: &Check, at: InstrId) -> bool {
     check.program[at].flags.contains(Flags::UNKNOWN)
+}
+
+/// The waits that are spelled as a flag in parentheses, without those.
+fn flags(check: &Check, cursor: Cursor) -> Vec<String> {
+    let Some(last) = check.program.len().checked_sub(1) else { return Vec::new() };
+    let at = check.program.on_lines(cursor.line..cursor.line + 1).start.min(last);
+    let waits = (0..flight::counters(check, at).counters.len() as u8).map(|counter| Wait { counter, count: 0 });
+    let flag = |wait| Some(check.machine.wait_name(at, wait).strip_prefix('(')?.strip_suffix(')')?.to_owned());
+    waits.filter_map(flag).collect()
 }
 
 /// After a counter's name, the counts that would retire something. Elsewhere in a wait, the waits that are needed.

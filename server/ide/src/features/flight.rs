@@ -1,6 +1,6 @@
 //! Operations in flight: what a wait retires, what becomes of an operation, and what to call it.
 
-use gpuasm_analysis::counters::{Counters, Hold, InFlight, Pending};
+use gpuasm_analysis::counters::{Counters, Hold, Pending};
 use gpuasm_analysis::{Flags, InstrId, Regs, Wait};
 use gpuasm_isa::Check;
 use rustc_hash::FxHashMap;
@@ -42,8 +42,8 @@ pub fn registers(check: &Check, at: InstrId, regs: Regs) -> Option<String> {
 }
 
 /// The operations that the waits of `at` retire.
-pub fn retired(check: &Check, at: InstrId, in_flight: &InFlight) -> Vec<Pending> {
-    let tracked = in_flight.iter().filter(|pending| is_retired(check, at, pending));
+pub fn retired<'a>(check: &Check, at: InstrId, in_flight: impl IntoIterator<Item = &'a Pending>) -> Vec<Pending> {
+    let tracked = in_flight.into_iter().filter(|pending| is_retired(check, at, pending));
     let all: Vec<Pending> = tracked.flat_map(|&pending| with_forgotten(check, pending)).collect();
     operations(&all)
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use gpuasm_analysis::counters::InFlight;
-use gpuasm_analysis::{InstrId, Wait};
+use gpuasm_analysis::counters::{Hold, InFlight, Pending};
+use gpuasm_analysis::{Flags, FrameKind, InstrId, Wait};
 use gpuasm_isa::{Change, Check, Finding, Hint, HintKind};
 use gpuasm_syntax::Span;
+use rustc_hash::FxHashSet;
 
+use super::included::Inclusion;
 use super::names::{NameKind, Names};
 use super::words::{stems, words};
 use super::{actions, cursor, flight, padding};
@@ -45,6 +47,23 @@ pub fn hints(analysis: Analysis, lines: Range<u32>, wanted: impl Fn(HintKind) ->
     hints.dedup_by(|next, kept| {
         (next.line, next.column, next.kind) == (kept.line, kept.column, kept.kind)
             && matches!(next.kind, HintKind::Names | HintKind::Waits)
+    });
+    hints
+}
+
+/// The waits and counters of code that stands in an include outside any macro, the first time that it is included.
+pub fn in_include(inclusion: &Inclusion, lines: Range<u32>, wanted: impl Fn(HintKind) -> bool) -> Vec<Hint> {
+    let (check, mut hints, mut seen) = (inclusion.host.check(), Vec::new(), FxHashSet::default());
+    let written = inclusion.written_on(lines).filter(|it| it.2.kind == FrameKind::Include && seen.insert(it.1));
+    let lines: BTreeMap<InstrId, u32> = written.map(|(at, line, _)| (at, line)).collect();
+    let Some((&first, &last)) = lines.keys().next().zip(lines.keys().last()) else { return hints };
+    check.each_in_flight(first..last + 1, |at, in_flight| {
+        let Some(&line) = lines.get(&at) else { return };
+        let raised = raised_label(flight::raised(&check, at).map(|name| (name, 1)));
+        for (kind, label) in [(HintKind::Waits, retirement(&check, at, in_flight)), (HintKind::Counters, raised)] {
+            let column = inclusion.source.trimmed(line).end;
+            hints.extend(label.filter(|_| wanted(kind)).map(|label| Hint { line, column, kind, label, tooltip: None }));
+        }
     });
     hints
 }
@@ -149,16 +168,26 @@ fn synchronisation(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>)
         if let [only] = &mut statement.waits[..] {
             hints.extend(only.take().map(|label| after(check, statement.first, HintKind::Waits, label)));
         }
-        let raised: Vec<String> = statement.raised.iter().map(|(name, count)| format!("{name} +{count}")).collect();
-        if !raised.is_empty() {
-            hints.push(after(check, statement.first, HintKind::Counters, raised.join(", ")));
-        }
+        hints.extend(raised_label(statement.raised).map(|it| after(check, statement.first, HintKind::Counters, it)));
     }
+}
+
+/// `vmcnt +2, lgkmcnt +1`.
+fn raised_label(counts: impl IntoIterator<Item = (&'static str, u32)>) -> Option<String> {
+    let raised: Vec<String> = counts.into_iter().map(|(name, count)| format!("{name} +{count}")).collect();
+    (!raised.is_empty()).then(|| raised.join(", "))
 }
 
 /// `v[4:7] from line 31; 2 still in flight`.
 fn retirement(check: &Check, at: InstrId, in_flight: &InFlight) -> Option<String> {
-    let retired = flight::retired(check, at, in_flight);
+    // Sources that have been read matter only if this overwrites them, or if the wait does nothing else.
+    let accesses = check.program.accesses(&check.program[at]);
+    let matters =
+        |it: &&Pending| it.hold != Hold::Source || accesses.iter().any(|to| to.write && to.regs.overlaps(it.regs));
+    let mut retired = flight::retired(check, at, in_flight.iter().filter(matters));
+    if retired.is_empty() || check.program[at].flags.contains(Flags::SYNC_ONLY) {
+        retired = flight::retired(check, at, in_flight.iter());
+    }
     if retired.is_empty() {
         return None;
     }

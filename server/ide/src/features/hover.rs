@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use gpuasm_analysis::counters::{Hold, Pending};
 use gpuasm_analysis::{Access, Expansion, Flags, InstrId, Mark, MarkKind, Wait};
 use gpuasm_isa::{Check, code_span};
-use gpuasm_syntax::{Source, Span};
+use gpuasm_syntax::Span;
 
+use super::included::Inclusion;
 use super::names::{Name, NameKind, Names};
 use super::reach::{reaching_writes, readers};
 use super::words::listed;
@@ -28,13 +29,20 @@ pub fn hover(analysis: Analysis, cursor: Cursor) -> Option<Hover> {
     let mut span = name.as_ref().map(|name| name.span);
     let mut sections: Vec<String> = name.iter().map(|name| describe_name(names, name)).collect();
     if let Some(at) = cursor::instruction(&check, cursor) {
+        let waits = check.program.waits(&check.program[at]);
+        let queues = waits.clone().map(|wait| queue(&check, at, wait));
+        let mnemonic = if waits.clone().next().is_some() { mnemonic_column(&check, at) } else { 0 };
+        let before = check.source.slice(Span::new(cursor.line, 0..mnemonic as usize));
+        let waits_in_prefix = !check.program[at].flags.contains(Flags::SYNC_ONLY) && !before.trim().is_empty();
         if let Some(access) = cursor::operand(&check, at, cursor) {
             span.get_or_insert(check.access_span(at, &access));
             sections.push(register(&check, at, &access));
+        } else if name.is_none() && waits_in_prefix && cursor.column < mnemonic {
+            sections.extend(queues);
         } else if name.is_none() && cursor.touches(check.span(at)) {
             span = Some(check.span(at));
             sections.push(instruction(&check, at));
-            sections.extend(check.program.waits(&check.program[at]).map(|wait| queue(&check, at, wait)));
+            sections.extend(queues.filter(|_| !waits_in_prefix));
             sections.extend(padding::purposes(&check, at..at + 1).iter().map(|(_, shortfall)| {
                 let (line, finding) = (check.line_number(shortfall.at), check.machine.word(&check, shortfall));
                 format!("Line {line} needs this. Without it: {}", code_span(&finding.message))
@@ -49,13 +57,22 @@ pub fn hover(analysis: Analysis, cursor: Cursor) -> Option<Hover> {
         }
     }
     let span = span.unwrap_or_else(|| check.source.trimmed(cursor.line));
-    let sections: Vec<&str> = sections.iter().map(|section| section.trim_end()).collect();
-    (!sections.is_empty()).then(|| Hover { span, markdown: sections.join("\n\n---\n\n") })
+    (!sections.is_empty()).then(|| Hover { span, markdown: joined(&sections) })
 }
 
-/// Only what a name stands for, in the checked file or one that it includes.
-pub fn name(names: Names, source: &Source, cursor: Cursor) -> Option<Hover> {
-    names.at(source, cursor).map(|name| Hover { span: name.span, markdown: describe_name(names, &name) })
+pub fn in_include(inclusion: &Inclusion, cursor: Cursor) -> Option<Hover> {
+    let (check, names) = (inclusion.host.check(), Names::new(inclusion.host));
+    if let Some(name) = names.at(inclusion.source, cursor) {
+        return Some(Hover { span: name.span, markdown: describe_name(names, &name) });
+    }
+    let span = Some(inclusion.source.trimmed(cursor.line)).filter(|&span| cursor.touches(span))?;
+    let (at, ..) = inclusion.written_on(cursor.line..cursor.line + 1).next()?;
+    Some(Hover { span, markdown: as_expanded(&check, at) })
+}
+
+/// What comes before it are flags or a control field.
+fn mnemonic_column(check: &Check, at: InstrId) -> u32 {
+    check.span(at).start + check.text(at).find(&check.machine.describe(at).mnemonic).unwrap_or(0) as u32
 }
 
 fn lines_of(check: &Check, instrs: Vec<InstrId>) -> String {
@@ -101,8 +118,17 @@ fn in_body(check: &Check, cursor: Cursor) -> Option<String> {
     let is_here = |it: &Expansion| it.line == cursor.line && it.frame.as_ref().is_some_and(|it| it.file.is_none());
     let at =
         (0..check.program.len()).find(|&at| check.program.expansion(check.program[at].origin).is_some_and(is_here))?;
-    let (line, text) = (check.line_number(at), code_span(check.text(at)));
-    Some(format!("In the call on line {line}: {text}\n\n{}", instruction(check, at)))
+    Some(as_expanded(check, at))
+}
+
+fn as_expanded(check: &Check, at: InstrId) -> String {
+    let heading = format!("As first expanded: {}", code_span(check.text(at)));
+    let queues = check.program.waits(&check.program[at]).map(|wait| queue(check, at, wait));
+    joined(&[heading, instruction(check, at)].into_iter().chain(queues).collect::<Vec<_>>())
+}
+
+fn joined(sections: &[String]) -> String {
+    sections.iter().map(|section| section.trim_end()).collect::<Vec<_>>().join("\n\n---\n\n")
 }
 
 fn register(check: &Check, at: InstrId, access: &Access) -> String {
@@ -175,7 +201,8 @@ fn instruction(check: &Check, at: InstrId) -> String {
         lines.push(format!("- Raises {raised}{retired}."));
     }
     if !instr.flags.contains(Flags::SYNC_ONLY) {
-        lines.push(format!("- Unit: {}. Estimated latency: {} cycles.", cost.unit, cost.latency));
+        let latency = (cost.latency > 1).then(|| format!(" Estimated latency: {} cycles.", cost.latency));
+        lines.push(format!("- Unit: {}.{}", cost.unit, latency.unwrap_or_default()));
     }
     lines.extend(description.hazards.iter().map(|hazard| format!("- {hazard}")));
     lines.join("\n")
@@ -184,7 +211,7 @@ fn instruction(check: &Check, at: InstrId) -> String {
 /// The operations on a wait's counter, oldest first.
 fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
     let in_flight = check.in_flight_before(at);
-    let mut queued = flight::retired(check, at, &in_flight);
+    let mut queued = flight::retired(check, at, in_flight.iter());
     queued.extend(flight::operations(in_flight.iter().filter(|it| !flight::is_retired(check, at, it))));
     queued.retain(|it| it.cover.weakest(wait.counter).is_some());
     let name = code_span(&check.machine.wait_name(at, wait));

@@ -31,11 +31,14 @@ pub fn definitions(analysis: Analysis, cursor: Cursor) -> Vec<Place> {
     let Some(at) = cursor::instruction(&check, cursor) else { return Vec::new() };
     let mut places: Vec<Place> = match cursor::operand(&check, at, cursor) {
         Some(access) if access.write => vec![check.access_span(at, &access).into()],
-        Some(access) => {
-            reaching_writes(&check, at, access.regs).iter().map(|(at, it)| place(&check, *at, check.access_span(*at, it))).collect()
-        }
+        Some(access) => reaching_writes(&check, at, access.regs)
+            .iter()
+            .map(|(at, it)| place(&check, *at, check.access_span(*at, it)))
+            .collect(),
         None => match branch_targets(Names::new(analysis), &check, at) {
-            targets if targets.is_empty() => partners(&check, at).into_iter().map(|at| place(&check, at, check.span(at))).collect(),
+            targets if targets.is_empty() => {
+                partners(&check, at).into_iter().map(|at| place(&check, at, check.span(at))).collect()
+            }
             targets => targets,
         },
     };
@@ -77,7 +80,7 @@ fn place(check: &Check, at: InstrId, span: Span) -> Place {
 
 /// The operations that an instruction's waits retire, and the waits that retire its own.
 fn partners(check: &Check, at: InstrId) -> Vec<InstrId> {
-    let retired = flight::retired(check, at, &check.in_flight_before(at));
+    let retired = flight::retired(check, at, check.in_flight_before(at).iter());
     retired.iter().map(|it| it.producer).chain(flight::retiring_waits(check, at, |_| true)).collect()
 }
 
