@@ -46,6 +46,11 @@ pub fn disassemble(bytes: &[u8]) -> anyhow::Result<Saved> {
             let versioned = (14..=30).rev().map(|version| format!("llvm-objdump-{version}"));
             let names: Vec<String> = std::iter::once("llvm-objdump".into()).chain(versioned).collect();
             let mut listing = run(&names, &["-d"], "LLVM and ROCm")?;
+            // Its header names the temporary copy.
+            let copy = path.as_os_str().as_encoded_bytes();
+            if let Some(at) = listing.windows(copy.len()).take(8).position(|start| start == copy) {
+                listing.splice(at..at + copy.len(), *b"code-object");
+            }
             // The listing does not name the chip. This goes last so that lines are those that the tool prints.
             if let Some(chip) = bytes.get(48).and_then(|&machine| amd_chip(machine)) {
                 writeln!(listing, "// gpuasm: target={chip}")?;
