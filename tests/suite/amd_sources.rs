@@ -47,6 +47,17 @@ fn a_finding_names_the_whole_chain_of_calls() {
 }
 
 #[test]
+fn a_repeated_call_has_its_own_place_and_sees_new_values() {
+    let macros = ".macro inner\nv_mov_b32 v1, v[n]\n.endm\n.macro outer\ninner\n.endm\nn = 4\n";
+    let text =
+        format!("{macros}{}ds_read_b32 v4, v0\nouter\nds_read_b32 v5, v0\nouter\nn = 5\nouter", "outer\n".repeat(3));
+    let places =
+        |finding: &gpuasm_isa::Finding| (finding.span.line, finding.related.iter().map(|it| it.span.line).collect());
+    let found: Vec<(u32, Vec<u32>)> = alarms(&open(&text, "gfx942")).iter().map(places).collect();
+    assert_eq!(found, [(11, vec![10, 1, 4]), (15, vec![12, 1, 4])]);
+}
+
+#[test]
 fn arms_that_are_not_taken_are_marked() {
     let text = ".if 0\na\n.if 1\n.endif\n.elseif 1\ns_nop 0\n.else\nb\n.endif";
     let inactive = marks(text, |kind| matches!(kind, MarkKind::Inactive(_)));

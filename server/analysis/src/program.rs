@@ -134,6 +134,45 @@ impl Program {
         Splice { start: from.0[INSTRS], old_end: to.0[INSTRS], new_end: new_to.0[INSTRS] }
     }
 
+    /// A copy of what has been added since `from`.
+    pub fn since(&self, from: Extent) -> Program {
+        let mut part = Self::default();
+        part.extend(self, from);
+        part.shift(Extent::default(), Extent::default().minus(from), 0);
+        part
+    }
+
+    /// Adds a copy of what one macro call gave, as the result of another. `reframe` gives each frame's counterpart.
+    pub fn append(&mut self, part: &Program, call: Origin, mut reframe: impl FnMut(&Arc<Frame>) -> Arc<Frame>) {
+        let from = self.extent();
+        let reframed = |old: &Expansion| Expansion {
+            frame: old.frame.as_ref().map(&mut reframe),
+            line: old.line,
+            text: old.text.clone(),
+        };
+        self.expansions.extend(part.expansions.iter().map(reframed));
+        let mut rest = Extent::default();
+        rest.0[EXPANSIONS] = part.extent().0[EXPANSIONS];
+        self.extend(part, rest);
+        self.shift(from, from, 0);
+        let instrs = self.instrs[from.0[INSTRS] as usize..].iter_mut().map(|instr| &mut instr.origin);
+        let marks = self.marks[from.0[MARKS] as usize..].iter_mut().map(|mark| &mut mark.origin);
+        let problems = self.problems[from.0[PROBLEMS] as usize..].iter_mut().map(|problem| &mut problem.origin);
+        instrs.chain(marks).chain(problems).for_each(|origin| *origin = Origin { expansion: origin.expansion, ..call });
+    }
+
+    /// Leaves the indices in the copies as they are.
+    fn extend(&mut self, other: &Program, from: Extent) {
+        let start = |index: usize| from.0[index] as usize;
+        self.instrs.extend_from_slice(&other.instrs[start(INSTRS)..]);
+        self.marks.extend_from_slice(&other.marks[start(MARKS)..]);
+        self.problems.extend_from_slice(&other.problems[start(PROBLEMS)..]);
+        self.accesses.extend_from_slice(&other.accesses[start(ACCESSES)..]);
+        self.syncs.extend_from_slice(&other.syncs[start(SYNCS)..]);
+        self.expansions.extend_from_slice(&other.expansions[start(EXPANSIONS)..]);
+        self.expanded_text.push_str(&other.expanded_text[start(TEXT)..]);
+    }
+
     fn shift(&mut self, from: Extent, by: Extent, lines: u32) {
         if by == Extent::default() && lines == 0 {
             return;

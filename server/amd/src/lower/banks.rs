@@ -9,7 +9,7 @@ pub const BANK_UNITS: u16 = VGPRS.len() / 4;
 
 /// Two bits each for src0, src1, src2 and the result. It is followed in text order, which is exact for LLVM's
 /// code, since that goes back to bank 0 before every branch and label.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VgprBanks(u8);
 
 impl VgprBanks {

@@ -72,7 +72,7 @@ impl Pass<'_> {
             let origin = self.origin(line);
             self.out.mark(origin, Fact::Alignment.mark(bytes), "");
             let symbols = &mut self.state.symbols;
-            symbols.advance(symbols.here.map(|here| here.wrapping_neg().rem_euclid(bytes)));
+            symbols.advance(symbols.builtins.here.map(|here| here.wrapping_neg().rem_euclid(bytes)));
         }
     }
 }

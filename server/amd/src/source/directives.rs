@@ -169,7 +169,7 @@ impl Directive {
 }
 
 /// A stack of whether the current and the previous section hold code, two bits each. It forgets the oldest.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Sections(u64);
 
 impl Default for Sections {
@@ -277,7 +277,9 @@ impl Pass<'_> {
         }
         let Some(name) = target::in_triple(arguments).filter(|_| !self.settings.chip_is_forced) else { return };
         match Chip::parse(name) {
-            Some(chip) => self.state.symbols.chip = target::carry_modes(self.state.symbols.chip, chip),
+            Some(chip) => {
+                self.state.symbols.builtins.chip = target::carry_modes(self.state.symbols.builtins.chip, chip)
+            }
             None => self.report(line, &UNANALYSED, format!("`{name}` is not a supported target")),
         }
     }

@@ -17,13 +17,22 @@ use super::words::split_string;
 const MAX_DEPTH: u32 = 100;
 /// A statement costs its length and this, so that empty ones count too.
 pub const STATEMENT_COST: usize = 32;
+const PROBLEM_COST: usize = 128;
 const MAX_BUDGET: usize = 48 << 20;
 const BUDGET_PER_LINE: usize = 4 << 10;
 
 /// How many more bytes may be expanded. Each line of the checked file adds some, which keeps the total linear and
 /// lets readers agree again soon after an edit.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Budget(usize);
+
+impl std::ops::Sub for Budget {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
 
 impl Default for Budget {
     fn default() -> Self {
@@ -93,7 +102,11 @@ impl Pass<'_> {
     fn run(&mut self, mut input: Input) -> Outcome {
         let mut buffer = String::new();
         while let Some(line) = self.next_line(&mut input, &mut buffer)? {
+            let problems = self.out.problems.len();
             self.statement(line, &mut input)?;
+            if self.out.problems.len() == problems + 1 {
+                self.spend(line, PROBLEM_COST)?;
+            }
         }
         Ok(())
     }
@@ -117,9 +130,14 @@ impl Pass<'_> {
         outcome
     }
 
-    pub fn frame(&self, line: Line, kind: FrameKind, name: &str, file: Option<Arc<Path>>) -> Option<Arc<Frame>> {
+    pub fn frame(&self, line: Line, kind: FrameKind, name: &str, file: Option<Arc<Path>>) -> Arc<Frame> {
         let caller = self.nesting.frame.clone().map(|frame| (frame, line.number));
-        Some(Arc::new(Frame { kind, name: name.into(), file, caller }))
+        Arc::new(Frame { kind, name: name.into(), file, caller })
+    }
+
+    /// Where the statements stand that a macro call or an include on this line gives.
+    pub fn outermost_call(&self, line: Line) -> Origin {
+        self.nesting.call.unwrap_or_else(|| Origin::new(line.number, line.columns()))
     }
 
     /// The file in which the current statement was written, unless that is the checked file.
@@ -137,7 +155,7 @@ impl Pass<'_> {
             };
             return self.give_up(line, format!("this nests deeper than the limit of {MAX_DEPTH} levels{culprit}"));
         }
-        let call = self.nesting.call.or(frame.is_some().then(|| Origin::new(line.number, line.columns())));
+        let call = if frame.is_some() { Some(self.outermost_call(line)) } else { self.nesting.call };
         let frame = frame.or_else(|| self.nesting.frame.clone());
         let outer = std::mem::replace(&mut self.nesting, Nesting { call, frame, depth });
         let outcome = read(self);
@@ -158,7 +176,7 @@ impl Pass<'_> {
                 let origin = self.origin(line.narrowed(name));
                 self.out.mark(origin, MarkKind::Include, &path.to_string_lossy());
                 let frame = self.frame(line, FrameKind::Include, name, Some(path));
-                self.nested(line, frame, |pass| pass.run(Input::File { source: &source, next: 0 }))
+                self.nested(line, Some(frame), |pass| pass.run(Input::File { source: &source, next: 0 }))
             }
             Err(error) => {
                 let message = match error.kind() {

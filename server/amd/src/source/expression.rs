@@ -7,6 +7,8 @@ use super::words::split_name;
 
 pub type Node<'a> = gpuasm_syntax::Node<'a, Kind>;
 
+const FUNCTIONS: [&str; 3] = ["max", "or", "alignto"];
+
 /// An expression with everything in it that has a value worked out.
 #[derive(Clone, Hash)]
 pub enum Expression {
@@ -21,38 +23,25 @@ pub enum Expression {
 }
 
 impl Expression {
-    #[inline]
-    pub fn fold(node: Node, lookup: &impl Fn(&str) -> Self) -> Self {
-        match node.kind() {
-            Kind::Number => Self::from(integer(node.text())),
-            _ => Self::fold_compound(node, lookup),
+    /// `here` is the value of `.`.
+    pub fn fold(node: Node, evaluate: &impl Fn(Node) -> Option<i64>, here: Option<i64>) -> Self {
+        if let Some(value) = evaluate(node) {
+            return Self::Value(value);
         }
-    }
-
-    fn fold_compound(node: Node, lookup: &impl Fn(&str) -> Self) -> Self {
+        let fold = |node| Self::fold(node, evaluate, here);
         let mut children = node.children();
         match (node.kind(), children.next(), children.next(), children.next()) {
-            (Kind::Identifier | Kind::Register, ..) => lookup(node.text()),
-            (Kind::String, ..) => lookup(split_name(node.text()).0),
-            (Kind::Float, ..) => node.text().parse().ok().map(|float: f64| float.to_bits() as i64).into(),
-            (Kind::Character, ..) => character(node.text()).into(),
-            (Kind::Parenthesized | Kind::List, Some(inner), None, _) => Self::fold(inner, lookup),
-            (Kind::UnaryExpression, Some(operator), Some(operand), _) => match Self::fold(operand, lookup) {
-                Self::Value(value) => apply(operator.text(), &[value]).into(),
-                operand => Self::Apply(operator.text().into(), [operand].into()),
-            },
-            (Kind::BinaryExpression, Some(left), Some(operator), Some(right)) => {
-                match [Self::fold(left, lookup), Self::fold(right, lookup)] {
-                    [Self::Value(left), Self::Value(right)] => apply(operator.text(), &[left, right]).into(),
-                    operands => Self::Apply(operator.text().into(), operands.into()),
-                }
+            (Kind::Identifier, ..) if node.text() == "." => Self::Address(here),
+            (Kind::Identifier | Kind::Register | Kind::String, ..) => Self::Symbol(split_name(node.text()).0.into()),
+            (Kind::Parenthesized | Kind::List, Some(inner), None, _) => fold(inner),
+            (Kind::UnaryExpression, Some(operator), Some(operand), _) => {
+                Self::Apply(operator.text().into(), [fold(operand)].into())
             }
-            (Kind::Call, Some(name), ..) if matches!(name.text(), "max" | "or" | "alignto") => {
-                let operands: Box<[Self]> = node.children().skip(1).map(|it| Self::fold(it, lookup)).collect();
-                match operands.iter().map(Self::value).collect::<Option<Vec<i64>>>() {
-                    Some(values) => apply(name.text(), &values).into(),
-                    None => Self::Apply(name.text().into(), operands),
-                }
+            (Kind::BinaryExpression, Some(left), Some(operator), Some(right)) => {
+                Self::Apply(operator.text().into(), [fold(left), fold(right)].into())
+            }
+            (Kind::Call, Some(name), ..) if FUNCTIONS.contains(&name.text()) => {
+                Self::Apply(name.text().into(), node.children().skip(1).map(fold).collect())
             }
             _ => Self::Invalid,
         }
@@ -72,10 +61,32 @@ impl Expression {
     }
 }
 
-impl From<Option<i64>> for Expression {
-    #[inline]
-    fn from(value: Option<i64>) -> Self {
-        value.map_or(Self::Invalid, Self::Value)
+#[inline]
+pub fn evaluate(node: Node, lookup: &impl Fn(&str) -> Option<i64>) -> Option<i64> {
+    match node.kind() {
+        Kind::Number => integer(node.text()),
+        Kind::Identifier | Kind::Register => lookup(node.text()),
+        _ => evaluate_compound(node, lookup),
+    }
+}
+
+fn evaluate_compound(node: Node, lookup: &impl Fn(&str) -> Option<i64>) -> Option<i64> {
+    let mut children = node.children();
+    match node.kind() {
+        Kind::BinaryExpression => {
+            let (left, operator, right) = (children.next()?, children.next()?, children.next()?);
+            apply(operator.text(), &[evaluate(left, lookup)?, evaluate(right, lookup)?])
+        }
+        Kind::UnaryExpression => apply(children.next()?.text(), &[evaluate(children.next()?, lookup)?]),
+        Kind::Parenthesized | Kind::List => evaluate(children.next()?, lookup).filter(|_| children.next().is_none()),
+        Kind::Call => {
+            let name = children.next().filter(|name| FUNCTIONS.contains(&name.text()))?;
+            apply(name.text(), &children.map(|it| evaluate(it, lookup)).collect::<Option<Vec<i64>>>()?)
+        }
+        Kind::String => lookup(split_name(node.text()).0),
+        Kind::Float => node.text().parse().ok().map(|float: f64| float.to_bits() as i64),
+        Kind::Character => character(node.text()),
+        _ => None,
     }
 }
 

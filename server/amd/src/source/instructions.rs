@@ -1,43 +1,29 @@
 //! Hands instructions to lowering, and keeps one fault from becoming many findings.
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use gpuasm_analysis::{Flags, Flow, MarkKind, Origin, Regs};
-use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT, UNANALYSED};
+use gpuasm_analysis::{Flags, Flow, MarkKind, Origin, Program, Regs};
+use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT};
 use gpuasm_syntax::ParseError;
 
 use super::Kind;
-use super::expression::{Expression, Node};
+use super::expression::Node;
 use super::input::Line;
 use super::reader::{Pass, Position};
+use super::symbols::Lack;
 use crate::lower::{self, NoValue, Site};
 use crate::registers::{SGPRS, VGPRS};
 
 impl Pass<'_> {
     #[inline]
     pub fn instruction(&mut self, line: Line) {
-        self.state.wave.observe(line.text, &mut self.state.symbols.chip);
+        self.state.wave.observe(line.text, &mut self.state.symbols.builtins.chip);
         let (site, problems, marks) = (self.site_of(line), self.out.problems.len(), self.out.marks.len());
-        let is_instruction = |node: &Node| matches!(node.kind(), Kind::Instruction | Kind::DualInstruction);
-        let node = match self.parser.parse(line.text).map(|mut nodes| nodes.next().filter(is_instruction)) {
-            Ok(Some(node)) => node,
-            Ok(None) => return self.unparsed(line, site, ParseError::Invalid(0..line.text.len())),
-            Err(error) => return self.unparsed(line, site, error),
-        };
-        let (symbols, unresolved) = (&self.state.symbols, Cell::new(Expression::Invalid));
-        let evaluate = |node: Node| match symbols.fold(node) {
-            Expression::Value(value) => Some(value),
-            expression => {
-                unresolved.set(expression);
-                None
-            }
-        };
-        if let Err(NoValue) = lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out)
-            && let Err(lack) = symbols.resolve(&unresolved.into_inner())
-        {
+        if let Err(lack) = self.lower(line, site) {
             self.report_lack(line, lack);
-        } else if self.out.problems.len() > problems {
-            self.sift_problem(line);
+        } else if self.state.incomplete && self.out.problems.len() > problems {
+            self.excuse_unknown(line);
         }
         if self.state.incomplete {
             self.drop_lost_targets(marks);
@@ -45,35 +31,43 @@ impl Pass<'_> {
         self.follow_instruction();
     }
 
+    /// Pushes one instruction, and at most one problem.
+    #[inline]
+    fn lower(&mut self, line: Line, site: Site) -> Result<(), Lack> {
+        let is_instruction = |node: &Node| matches!(node.kind(), Kind::Instruction | Kind::DualInstruction);
+        let parsed = self.parser.parse(line.text).map(|mut nodes| nodes.next().filter(is_instruction));
+        let node = match parsed.and_then(|node| node.ok_or(ParseError::Invalid(0..line.text.len()))) {
+            Ok(node) => node,
+            Err(error) => {
+                unparsed(line, site, &error, self.out);
+                return Ok(());
+            }
+        };
+        let (symbols, unresolved) = (&self.state.symbols, Cell::new(0..0));
+        let evaluate = |node: Node| {
+            let value = symbols.evaluate(node);
+            if value.is_none() {
+                unresolved.set(node.range());
+            }
+            value
+        };
+        lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out).map_err(|NoValue| {
+            let expression = innermost(node, &unresolved.take());
+            symbols.resolve(&symbols.fold(expression)).err().unwrap_or(Lack::Address)
+        })
+    }
+
     #[inline]
     pub fn site_of(&mut self, line: Line) -> Site {
-        Site { chip: self.state.symbols.chip, origin: self.origin(line), address: self.address }
+        Site { chip: self.state.symbols.builtins.chip, origin: self.origin(line), address: self.address }
     }
 
+    /// Takes back the last problem if the statement may call a macro from the text that is missing.
     #[cold]
-    fn unparsed(&mut self, line: Line, site: Site, error: ParseError) {
-        let (rule, origin) = match &error {
-            ParseError::Invalid(at) if !at.is_empty() && !site.origin.is_expanded() => {
-                (&INVALID_SYNTAX, Origin::new(line.number, line.start + at.start..line.start + at.end))
-            }
-            ParseError::Invalid(_) => (&INVALID_SYNTAX, site.origin),
-            _ => (&LIMIT, site.origin),
-        };
-        self.out.problem(origin, rule, error.to_string());
-        lower::unknown(line.text, site, self.out);
-        self.sift_problem(line);
-        self.follow_instruction();
-    }
-
-    /// Takes back the last problem if an earlier finding accounts for it.
-    #[cold]
-    fn sift_problem(&mut self, line: Line) {
-        let Some(problem) = self.out.problems.pop() else { return };
-        if self.state.incomplete && lower::select::chips_with(super::words::split_word(line.text).0) == 0 {
-            // It may be a macro from the text that is missing.
+    fn excuse_unknown(&mut self, line: Line) {
+        if lower::select::chips_with(super::words::split_word(line.text).0) == 0 {
+            self.out.problems.pop();
             self.assume_waits();
-        } else if self.is_news(&problem.message) || *problem.rule == UNANALYSED {
-            self.out.problems.push(problem);
         }
     }
 
@@ -114,4 +108,23 @@ impl Pass<'_> {
             self.state.symbols.use_registers([used(VGPRS).div_ceil(2), used(SGPRS)]);
         }
     }
+}
+
+#[cold]
+fn unparsed(line: Line, site: Site, error: &ParseError, out: &mut Program) {
+    let (rule, origin) = match error {
+        ParseError::Invalid(at) if !at.is_empty() && !site.origin.is_expanded() => {
+            (&INVALID_SYNTAX, Origin::new(line.number, line.start + at.start..line.start + at.end))
+        }
+        ParseError::Invalid(_) => (&INVALID_SYNTAX, site.origin),
+        _ => (&LIMIT, site.origin),
+    };
+    out.problem(origin, rule, error.to_string());
+    lower::unknown(line.text, site, out);
+}
+
+/// The smallest node that covers these columns.
+fn innermost<'a>(node: Node<'a>, columns: &Range<usize>) -> Node<'a> {
+    let covers = |child: &Node| child.range().start <= columns.start && columns.end <= child.range().end;
+    node.children().find(covers).map_or(node, |child| innermost(child, columns))
 }

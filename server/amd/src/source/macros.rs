@@ -21,14 +21,24 @@ pub struct Macros {
     defined: Table<Arc<Macro>>,
     /// `\+`, for the macros that use it.
     calls_of: Table<u32>,
-    /// `\@`.
-    calls: u32,
+    /// `\@`. It stays 0 where nothing can read it, so that a new call does not change the rest of the file.
+    pub calls: u32,
+    counts_calls: bool,
     pub alternate: bool,
     /// The last line of the checked file that is in a macro.
     pub last_line: Option<u32>,
 }
 
 impl Macros {
+    pub fn new(counts_calls: bool) -> Self {
+        Self { counts_calls, ..Self::default() }
+    }
+
+    /// A hash of all the definitions.
+    pub fn fingerprint(&self) -> u64 {
+        self.defined.fingerprint
+    }
+
     #[inline]
     pub fn get(&self, name: &str) -> Option<Arc<Macro>> {
         self.defined.get(name).cloned()
@@ -44,7 +54,8 @@ pub struct Macro {
     parameters: Vec<Parameter>,
     body: Vec<BodyLine>,
     file: Option<Arc<Path>>,
-    counts_calls: bool,
+    counts_own_calls: bool,
+    counts_all_calls: bool,
     fingerprint: u64,
 }
 
@@ -79,14 +90,24 @@ impl Pass<'_> {
         if file.is_none() {
             macros.last_line = macros.last_line.max(Some(last_line));
         }
-        let counts_calls = body.iter().any(|line| line.text().contains("\\+"));
-        if counts_calls {
+        let [counts_own_calls, counts_all_calls] =
+            ["\\+", "\\@"].map(|count| body.iter().any(|line| line.text().contains(count)));
+        if counts_own_calls {
             macros.calls_of.insert(name, 0);
         }
-        let fingerprint = table::hash((&parameters, &body, &file));
-        macros
-            .defined
-            .insert(name, Arc::new(Macro { name: name.into(), parameters, body, file, counts_calls, fingerprint }));
+        let fingerprint = table::hash((name, &parameters, &body, &file));
+        macros.defined.insert(
+            name,
+            Arc::new(Macro {
+                name: name.into(),
+                parameters,
+                body,
+                file,
+                counts_own_calls,
+                counts_all_calls,
+                fingerprint,
+            }),
+        );
         Ok(())
     }
 
@@ -98,19 +119,25 @@ impl Pass<'_> {
     }
 
     pub fn call(&mut self, line: Line, definition: &Macro, arguments: &str) -> Outcome {
-        let Macro { name, parameters, body, file, .. } = definition;
+        let frame = self.frame(line, FrameKind::Macro, &definition.name, definition.file.clone());
+        let Macro { name, parameters, body, counts_own_calls, counts_all_calls, .. } = definition;
         self.spend(line, parameters.len())?;
         let Some(values) = self.arguments(line, arguments, |arguments| arguments.bind(parameters)) else {
             return Ok(());
         };
         let macros = &mut self.state.macros;
         let mut substitution = Substitution { parameters, values: &values, ..macros.substitution() };
-        macros.calls = macros.calls.wrapping_add(1);
-        if definition.counts_calls {
-            substitution.iteration = macros.calls_of.get(name).copied().unwrap_or(0);
-            macros.calls_of.insert(name, substitution.iteration.wrapping_add(1));
+        macros.calls = macros.calls.wrapping_add(macros.counts_calls.into());
+        if *counts_own_calls {
+            substitution.iteration = macros.calls_of.get(name.as_str()).copied().unwrap_or(0);
+            macros.calls_of.insert(name.as_str(), substitution.iteration.wrapping_add(1));
         }
-        self.expand(line, self.frame(line, FrameKind::Macro, name, file.clone()), body, [substitution].into_iter())
+        let expand = |pass: &mut Self| pass.expand(line, Some(frame.clone()), body, [substitution].into_iter());
+        if *counts_own_calls || *counts_all_calls {
+            self.counted_calls += 1;
+            return expand(self);
+        }
+        self.memoised(table::hash((definition, &values)), self.outermost_call(line), &frame, expand)
     }
 
     pub fn repetition(&mut self, line: Line, directive: Directive, arguments: &str, input: &mut Input) -> Outcome {

@@ -15,6 +15,7 @@ mod instructions;
 mod kind;
 mod listings;
 mod macros;
+mod memo;
 mod reader;
 mod statements;
 mod substitution;

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use gpuasm_analysis::{Frame, MarkKind, Origin, Program, Rule};
-use gpuasm_isa::rules::INVALID_SYNTAX;
+use gpuasm_analysis::{Frame, MarkKind, Origin, Problem, Program, Rule};
+use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT, UNANALYSED};
 use gpuasm_isa::{Reader, Reading, Settings};
 use gpuasm_syntax::{LineParser, Source};
 
@@ -15,7 +15,8 @@ use super::expansion::Budget;
 use super::input::{Form, Input, Line};
 use super::listings::Shader;
 use super::macros::Macros;
-use super::symbols::Symbols;
+use super::memo::Memo;
+use super::symbols::{Builtins, Symbols};
 use super::table::Table;
 use super::target;
 use super::wave::Wave;
@@ -34,13 +35,14 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
     let chip = chip.with(target::declared_modes(source));
     let mut wave = Wave::of(source, chip);
     let mentions = |word: &str| memchr::memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
+    let has_includes = dialect == Dialect::Source && mentions(".include");
     let state = State {
         dialect,
         symbols: Symbols::new(wave.restart(chip), dialect == Dialect::Source && measures_code(source)),
         wave,
         banks: VgprBanks::default(),
-        counts_registers: dialect == Dialect::Source && (mentions(".amdgcn.next_free_") || mentions(".include")),
-        macros: Macros::default(),
+        counts_registers: dialect == Dialect::Source && (mentions(".amdgcn.next_free_") || has_includes),
+        macros: Macros::new(mentions("\\@") || has_includes),
         entries: Table::default(),
         sections: Sections::default(),
         shader: Shader::default(),
@@ -52,7 +54,7 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
         incomplete: false,
         ended: false,
     };
-    Reading::new(AmdReader { settings: Arc::new(settings.clone()), state })
+    Reading::new(AmdReader { settings: Arc::new(settings.clone()), memo: Arc::default(), state })
 }
 
 /// Whether a count or a condition subtracts from `.`, as code that pads itself to a size does.
@@ -90,13 +92,31 @@ pub struct State {
     pub ended: bool,
 }
 
+/// All of the state that a macro call may read or change but its tables, its budget and its count of calls.
+pub type Scalars = (Builtins, Wave, VgprBanks, Sections, Position, u32, [bool; 3]);
+
+impl State {
+    #[inline]
+    pub fn scalars(&self) -> Scalars {
+        let flags = [self.macros.alternate, self.after_metadata, self.incomplete];
+        (self.symbols.builtins, self.wave, self.banks, self.sections, self.position, self.open_conditionals, flags)
+    }
+
+    pub fn set_scalars(&mut self, scalars: Scalars) {
+        let flags;
+        (self.symbols.builtins, self.wave, self.banks, self.sections, self.position, self.open_conditionals, flags) =
+            scalars;
+        [self.macros.alternate, self.after_metadata, self.incomplete] = flags;
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Entry {
     Function,
     Global,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Position {
     /// No code or label has been read.
     Start,
@@ -111,6 +131,7 @@ pub enum Position {
 #[derive(Clone)]
 struct AmdReader {
     settings: Arc<Settings>,
+    memo: Arc<Memo>,
     state: State,
 }
 
@@ -124,14 +145,27 @@ impl PartialEq for AmdReader {
 impl Reader for AmdReader {
     fn read(&mut self, source: &Source, line: u32, out: &mut Program) -> u32 {
         PARSER.with_borrow_mut(|parser| {
-            let Self { settings, state } = self;
-            let mut pass =
-                Pass { state, settings, parser, out, nesting: Nesting::default(), address: None, errors: Vec::new() };
-            match pass.state.dialect {
+            let Self { settings, memo, state } = self;
+            let mut pass = Pass {
+                state,
+                settings,
+                memo,
+                parser,
+                out,
+                nesting: Nesting::default(),
+                address: None,
+                counted_calls: 0,
+            };
+            let problems = pass.out.problems.len();
+            let next = match pass.state.dialect {
                 Dialect::Source => pass.source_line(source, line),
                 Dialect::Objdump => pass.objdump_line(source, line),
                 Dialect::Aco => pass.aco_line(source, line),
+            };
+            if out.problems.len() > problems + 1 {
+                thin_out(&mut out.problems, problems);
             }
+            next
         })
     }
 
@@ -147,15 +181,32 @@ impl Reader for AmdReader {
     }
 }
 
+/// Leaves a few different errors of those from `first` on. Whatever is unanalysed or past a limit stays.
+#[cold]
+fn thin_out(problems: &mut Vec<Problem>, first: usize) {
+    let mut errors = Vec::new();
+    let is_needless = |problem: &mut Problem| {
+        let may_go = *problem.rule != UNANALYSED && *problem.rule != LIMIT;
+        let goes = may_go && (errors.len() == MAX_ERRORS || errors.contains(&problem.message));
+        if may_go && !goes {
+            errors.push(problem.message.clone());
+        }
+        goes
+    };
+    problems.extract_if(first.., is_needless).for_each(drop);
+}
+
 pub struct Pass<'a> {
     pub state: &'a mut State,
     pub settings: &'a Settings,
+    pub memo: &'a Memo,
     pub parser: &'a mut LineParser<Kind>,
     pub out: &'a mut Program,
     pub nesting: Nesting,
     /// That of the statement, in a listing.
     pub address: Option<u32>,
-    errors: Vec<String>,
+    /// The calls of macros that use `\@` or `\+`.
+    pub counted_calls: u32,
 }
 
 /// The expansion that is being read.
@@ -218,24 +269,12 @@ impl Pass<'_> {
     }
 
     pub fn report(&mut self, line: Line, rule: &'static Rule, message: impl Into<String>) {
-        let message = message.into();
-        if self.is_news(&message) {
-            let origin = self.origin(line);
-            self.out.problem(origin, rule, message);
-        }
+        let origin = self.origin(line);
+        self.out.problem(origin, rule, message);
     }
 
     pub fn invalid(&mut self, line: Line, message: impl Into<String>) {
         self.report(line, &INVALID_SYNTAX, message);
-    }
-
-    /// Whether this line of the checked file should get this error too.
-    pub fn is_news(&mut self, message: &str) -> bool {
-        let is_news = self.errors.len() < MAX_ERRORS && !self.errors.iter().any(|known| known == message);
-        if is_news {
-            self.errors.push(message.to_owned());
-        }
-        is_news
     }
 
     /// Starts code that shares no labels or addresses with what came before.
@@ -244,6 +283,6 @@ impl Pass<'_> {
         self.out.mark(origin, MarkKind::Scope, "");
         self.state.unit += 1;
         self.state.position = Position::Start;
-        self.state.symbols.chip = self.state.wave.restart(self.state.symbols.chip);
+        self.state.symbols.builtins.chip = self.state.wave.restart(self.state.symbols.builtins.chip);
     }
 }

@@ -1,6 +1,6 @@
 //! Tells the kinds of statement apart, and reads labels and assignments.
 
-use compact_str::format_compact;
+use compact_str::CompactString;
 use gpuasm_analysis::{MarkKind, Origin};
 use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT, UNANALYSED, UNDEFINED_SYMBOL};
 use gpuasm_syntax::ParseError;
@@ -110,7 +110,7 @@ impl Pass<'_> {
             return Ok(Expression::Value(value));
         }
         // One wrapper for every use lets them all share the parser's cache.
-        let assignment = format_compact!("x={text}");
+        let assignment = CompactString::const_new("x=") + text;
         let statement = self.parser.parse(&assignment)?.find(|node| node.kind() == Kind::Assignment);
         let value = statement.and_then(|statement| statement.children().nth(1));
         Ok(value.map_or(Expression::Invalid, |value| self.state.symbols.fold(value)))

@@ -1,11 +1,12 @@
 //! What each name stands for.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::expression::{Expression, Node, apply};
-use super::table::Table;
+use super::expression::{Expression, Node, apply, evaluate};
+use super::table::{Name, Table, hash};
 use crate::chip::Chip;
 
 /// How many operators and names a value defined through later symbols may take to work out.
@@ -37,6 +38,14 @@ pub enum Lack {
 #[derive(Clone, PartialEq)]
 pub struct Symbols {
     table: Table<Symbol>,
+    pub builtins: Builtins,
+    /// The names that have been looked up or set, while a macro call is being recorded.
+    log: Option<RefCell<Vec<Name>>>,
+}
+
+/// What the predefined symbols are worked out from.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub struct Builtins {
     pub chip: Chip,
     /// The values of `NEXT_FREE`.
     next_free: [i64; 2],
@@ -44,23 +53,69 @@ pub struct Symbols {
     pub here: Option<i64>,
 }
 
+pub struct Assignments(Vec<(Name, Symbol)>);
+
 impl Symbols {
     pub fn new(chip: Chip, counts_bytes: bool) -> Self {
-        Self { table: Table::default(), chip, next_free: [0; 2], here: counts_bytes.then_some(0) }
+        let builtins = Builtins { chip, next_free: [0; 2], here: counts_bytes.then_some(0) };
+        Self { table: Table::default(), builtins, log: None }
     }
 
     #[inline]
+    fn get(&self, name: &str) -> Option<&Symbol> {
+        let name = name.into();
+        self.touch(&[name]);
+        self.table.get(name)
+    }
+
+    #[inline]
+    pub fn touch(&self, names: &[Name]) {
+        if let Some(log) = &self.log {
+            log.borrow_mut().extend_from_slice(names);
+        }
+    }
+
+    /// Returns the log that was being kept, for `end_log`.
+    pub fn start_log(&mut self) -> Option<Vec<Name>> {
+        self.log.replace(RefCell::default()).map(RefCell::into_inner)
+    }
+
+    pub fn end_log(&mut self, outer: Option<Vec<Name>>) -> Vec<Name> {
+        let mut names = std::mem::replace(&mut self.log, outer.map(RefCell::new)).unwrap_or_default().into_inner();
+        names.sort_unstable();
+        names.dedup();
+        self.touch(&names);
+        names
+    }
+
+    /// A hash of these names and what they stand for.
+    pub fn fingerprint(&self, names: &[Name]) -> u64 {
+        names.iter().fold(0, |all, &name| hash((all, name, self.table.fingerprint_of(name))))
+    }
+
+    /// What has become of these names since `before`.
+    pub fn assignments(&self, before: &Self, names: &[Name]) -> Assignments {
+        let changed =
+            names.iter().filter(|&&name| self.table.fingerprint_of(name) != before.table.fingerprint_of(name));
+        Assignments(changed.filter_map(|&name| Some((name, self.table.get(name)?.clone()))).collect())
+    }
+
+    pub fn repeat(&mut self, assignments: &Assignments) {
+        assignments.0.iter().for_each(|(name, symbol)| self.table.insert(*name, symbol.clone()));
+    }
+
+    #[inline]
+    pub fn evaluate(&self, node: Node) -> Option<i64> {
+        evaluate(node, &|name| self.value_of(name))
+    }
+
     pub fn fold(&self, node: Node) -> Expression {
-        Expression::fold(node, &|name| match self.value_of(name) {
-            Some(value) => Expression::Value(value),
-            None if name == "." => Expression::Address(self.here),
-            None => Expression::Symbol(name.into()),
-        })
+        Expression::fold(node, &|node| self.evaluate(node), self.builtins.here)
     }
 
     #[inline]
     pub fn value_of(&self, name: &str) -> Option<i64> {
-        match self.table.get(name) {
+        match self.get(name) {
             Some(Symbol::Constant { value, .. }) => Some(*value),
             Some(Symbol::Deferred(expression)) => self.resolve(expression).ok(),
             Some(_) => None,
@@ -95,7 +150,7 @@ impl Symbols {
                 };
                 Ok((apply(operator, &values).ok_or(Lack::Invalid)?, starts))
             }
-            Expression::Symbol(name) => match self.table.get(name) {
+            Expression::Symbol(name) => match self.get(name) {
                 Some(Symbol::Constant { first, .. }) => Ok((*first, 0)),
                 Some(Symbol::Deferred(expression)) => self.resolve_within(expression, steps),
                 Some(Symbol::Label { offset, .. }) => address(*offset),
@@ -107,18 +162,20 @@ impl Symbols {
 
     fn predefined(&self, name: &str) -> Option<i64> {
         // A chip's name is its generation in decimal, then two hexadecimal digits.
-        let digit = |from_end| self.chip.name().chars().nth_back(from_end)?.to_digit(16).map(i64::from);
+        let digit = |from_end| self.builtins.chip.name().chars().nth_back(from_end)?.to_digit(16).map(i64::from);
         match name.strip_prefix('.')? {
-            "amdgcn.gfx_generation_number" | "option.machine_version_major" => Some(self.chip.generation().into()),
+            "amdgcn.gfx_generation_number" | "option.machine_version_major" => {
+                Some(self.builtins.chip.generation().into())
+            }
             "amdgcn.gfx_generation_minor" | "option.machine_version_minor" => digit(1),
             "amdgcn.gfx_generation_stepping" | "option.machine_version_stepping" => digit(0),
-            _ => NEXT_FREE.iter().position(|known| *known == name).map(|file| self.next_free[file]),
+            _ => NEXT_FREE.iter().position(|known| *known == name).map(|file| self.builtins.next_free[file]),
         }
     }
 
     /// For `.ifdef`. The `.option` symbols have values for old sources, but under the HSA triple they are not defined.
     pub fn is_defined(&self, name: &str) -> bool {
-        match self.table.get(name) {
+        match self.get(name) {
             Some(Symbol::Deferred(expression)) => !matches!(self.resolve(expression), Err(Lack::Undefined(_))),
             Some(symbol) => !matches!(symbol, Symbol::Reported),
             None => name.starts_with(".amdgcn.") && self.predefined(name).is_some(),
@@ -128,10 +185,10 @@ impl Symbols {
     /// Returns whether the name is new.
     pub fn assign(&mut self, name: &str, expression: Expression) -> bool {
         if let Some(file) = NEXT_FREE.iter().position(|known| *known == name) {
-            self.next_free[file] = expression.value().unwrap_or(0);
+            self.builtins.next_free[file] = expression.value().unwrap_or(0);
             return false;
         }
-        let old = self.table.get(name);
+        let old = self.get(name);
         let symbol = match (expression, old) {
             (Expression::Value(value), Some(&Symbol::Constant { first, .. })) => Symbol::Constant { value, first },
             (Expression::Value(value), _) => Symbol::Constant { value, first: value },
@@ -152,26 +209,27 @@ impl Symbols {
 
     #[inline]
     pub fn use_registers(&mut self, counts: [u16; 2]) {
-        self.next_free = [0, 1].map(|file| self.next_free[file].max(counts[file].into()));
+        self.builtins.next_free = [0, 1].map(|file| self.builtins.next_free[file].max(counts[file].into()));
     }
 
     /// `None` for a size that is not known.
     #[inline]
     pub fn advance(&mut self, bytes: Option<i64>) {
-        self.here = self.here.zip(bytes).map(|(here, bytes)| here.wrapping_add(bytes));
+        self.builtins.here = self.builtins.here.zip(bytes).map(|(here, bytes)| here.wrapping_add(bytes));
     }
 
     /// Returns false if the name is taken.
     pub fn define_label(&mut self, name: &str, unit: u32) -> bool {
-        let is_free = match self.table.get(name) {
+        let is_free = match self.get(name) {
             Some(Symbol::Label { unit: other, .. }) => *other != unit,
             _ => true,
         };
-        self.table.insert(name, Symbol::Label { unit, offset: self.here });
+        self.table.insert(name, Symbol::Label { unit, offset: self.builtins.here });
         is_free
     }
 
     pub fn set_reported(&mut self, name: &str) {
+        self.touch(&[name.into()]);
         self.table.insert(name, Symbol::Reported);
     }
 }

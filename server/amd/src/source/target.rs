@@ -5,7 +5,7 @@ use gpuasm_syntax::Source;
 use rustc_hash::FxHashSet;
 
 use super::dialect::{FILE_FORMAT, code_lines, head_lines, looks_like_mnemonic};
-use super::expression::{Expression, integer};
+use super::expression::{Node, evaluate, integer};
 use super::input::code_len;
 use super::reader::PARSER;
 use super::words::{lines_starting, split_word};
@@ -105,7 +105,7 @@ fn score(statement: &str, with_mnemonic: u64, scores: &mut [(Chip, u32)]) {
     PARSER.with_borrow_mut(|parser| {
         let node = parser.parse(statement).ok().and_then(|mut nodes| nodes.next());
         let (mut scratch, mut judged) = (Program::default(), None);
-        let evaluate = |node: super::expression::Node| Expression::fold(node, &|_| Expression::Value(0)).value();
+        let evaluate = |node: Node| evaluate(node, &|_| Some(0));
         for (chip, score) in scores.iter_mut().filter(|(chip, _)| with_mnemonic & chip.bit() != 0) {
             if judged.is_none_or(|(family, _)| family != chip.family()) {
                 let (site, problems) =

@@ -7,7 +7,7 @@ use super::target::descriptor_field;
 use super::words::split_word;
 use crate::chip::{Chip, Modes};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Wave {
     /// The chip, the target or a kernel descriptor fixes it.
     Stated,
