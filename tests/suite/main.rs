@@ -6,6 +6,7 @@ mod cases;
 mod cli;
 mod command;
 mod common;
+mod estimates;
 mod generator;
 mod hostile;
 mod incremental;

@@ -5,12 +5,12 @@
 use std::collections::VecDeque;
 
 use crate::loops::{Nest, Node};
-use crate::{Flags, InstrId, Program, RegSet, Regs};
+use crate::{Access, Flags, InstrId, Program, RegSet, Regs};
 
 /// Calls `visit` for each instruction, in no set order, with the number of units of each of `files` that are live
 /// on the way in or on the way out, whichever is more. A result that nothing reads still takes its register.
 pub fn pressure(program: &Program, nest: &Nest, files: &[Regs], mut visit: impl FnMut(InstrId, &[u32])) {
-    let liveness = Liveness::solve(program, nest);
+    let liveness = Liveness::solve(program, nest, files);
     let (mut counts, mut peaks) = (vec![0; files.len()], vec![0; files.len()]);
     for node in &nest.nodes {
         let mut live = liveness.after(node);
@@ -33,8 +33,15 @@ pub fn pressure(program: &Program, nest: &Nest, files: &[Regs], mut visit: impl 
     }
 }
 
+/// An instruction's accesses, less those to a whole file, which only say that any of its registers may be meant.
+#[inline]
+pub fn named<'a>(program: &'a Program, at: InstrId, files: &'a [Regs]) -> impl Iterator<Item = &'a Access> {
+    program.accesses(&program[at]).iter().filter(|access| !files.iter().any(|&file| access.regs.contains(file)))
+}
+
 struct Liveness<'a> {
     program: &'a Program,
+    files: &'a [Regs],
     /// The guarded instructions that are the first to touch their results, so that there is no older value to keep.
     first_writers: Vec<InstrId>,
     /// By node.
@@ -42,10 +49,14 @@ struct Liveness<'a> {
 }
 
 impl<'a> Liveness<'a> {
-    fn solve(program: &'a Program, nest: &Nest) -> Self {
+    fn solve(program: &'a Program, nest: &Nest, files: &'a [Regs]) -> Self {
         let count = nest.nodes.len();
-        let mut liveness =
-            Self { program, first_writers: first_writers(program, nest), before: vec![RegSet::default(); count] };
+        let mut liveness = Self {
+            program,
+            files,
+            first_writers: first_writers(program, nest),
+            before: vec![RegSet::default(); count],
+        };
         let mut predecessors = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];
         for (id, node) in nest.nodes.iter().enumerate() {
             node.successors.iter().for_each(|&next| predecessors[next].push(id));
@@ -80,12 +91,12 @@ impl<'a> Liveness<'a> {
     fn replaced(&self, at: InstrId) -> impl Iterator<Item = Regs> + use<'a> {
         let instr = &self.program[at];
         let replaces = !instr.flags.contains(Flags::GUARDED) || self.first_writers.binary_search(&at).is_ok();
-        self.program.accesses(instr).iter().filter(move |access| access.write && replaces).map(|access| access.regs)
+        named(self.program, at, self.files).filter(move |access| access.write && replaces).map(|access| access.regs)
     }
 
     #[inline]
     fn read(&self, at: InstrId) -> impl Iterator<Item = Regs> + use<'a> {
-        self.program.accesses(&self.program[at]).iter().filter(|access| !access.write).map(|access| access.regs)
+        named(self.program, at, self.files).filter(|access| !access.write).map(|access| access.regs)
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Row {
     issue: u16,
     /// How many of those are nops or stall counts.
     #[serde(skip_serializing_if = "is_zero")]
-    padding: u16,
+    pub padding: u16,
     latency: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stall: Option<StallReport>,

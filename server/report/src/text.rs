@@ -7,6 +7,7 @@ use gpuasm_ide::estimate::grouped;
 use crate::Report;
 use crate::figures::Figures;
 use crate::kernel::{KernelReport, StallReport};
+use crate::listing::Note;
 
 /// Remarks are lined up after instructions of up to this many characters.
 const MAX_TEXT_WIDTH: usize = 56;
@@ -44,7 +45,8 @@ fn kernel(f: &mut Formatter, kernel: &KernelReport) -> fmt::Result {
     }
     let width = text_width(kernel.worst_stalls.iter().map(|it| &it.text));
     for it in &kernel.worst_stalls {
-        row(f, it.line, &it.text, width, Some(&it.stall), std::iter::empty())?;
+        let row = Row { line: it.line, text: &it.text, padding: 0, stall: Some(&it.stall), notes: &[] };
+        row.write(f, width)?;
     }
 
     if !kernel.listing.is_empty() {
@@ -53,7 +55,9 @@ fn kernel(f: &mut Formatter, kernel: &KernelReport) -> fmt::Result {
     let width = text_width(kernel.listing.iter().map(|it| &it.text));
     for it in &kernel.listing {
         it.label.iter().try_for_each(|label| writeln!(f, "{:15}{label}:", ""))?;
-        row(f, it.line, &it.text, width, it.stall.as_ref(), it.notes.iter().map(|note| note.text.as_str()))?;
+        let row =
+            Row { line: it.line, text: &it.text, padding: it.padding, stall: it.stall.as_ref(), notes: &it.notes };
+        row.write(f, width)?;
     }
     Ok(())
 }
@@ -71,23 +75,28 @@ fn text_width<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
     texts.map(String::len).max().unwrap_or(0).min(MAX_TEXT_WIDTH)
 }
 
-fn row<'a>(
-    f: &mut Formatter,
+struct Row<'a> {
     line: u32,
-    text: &str,
-    width: usize,
-    stall: Option<&StallReport>,
-    notes: impl Iterator<Item = &'a str>,
-) -> fmt::Result {
-    let cycles = stall.map(|stall| format!("~{}", grouped(stall.cycles.into()))).unwrap_or_default();
-    write!(f, "{line:>7} {cycles:>7}  {}", text.replace('\t', " "))?;
-    let mut gap = width.saturating_sub(text.chars().count()) + 2;
-    let mut remark = |remark: fmt::Arguments| write!(f, "{:1$}‹{remark}›", "", std::mem::replace(&mut gap, 1));
-    if let Some(stall) = stall {
-        remark(format_args!("stalls{}: {}", if stall.every_trip { " each trip" } else { "" }, stall.subject))?;
+    text: &'a str,
+    padding: u16,
+    stall: Option<&'a StallReport>,
+    notes: &'a [Note],
+}
+
+impl Row<'_> {
+    fn write(&self, f: &mut Formatter, width: usize) -> fmt::Result {
+        let cycles = match self.stall {
+            Some(stall) => format!("~{}", grouped(stall.cycles.into())),
+            None if self.padding > 0 => format!("+{}", self.padding),
+            None => String::new(),
+        };
+        write!(f, "{:>7} {cycles:>7}  {}", self.line, self.text.replace('\t', " "))?;
+        let mut gap = width.saturating_sub(self.text.chars().count()) + 2;
+        let mut remark = |remark: fmt::Arguments| write!(f, "{:1$}‹{remark}›", "", std::mem::replace(&mut gap, 1));
+        if let Some(stall) = self.stall {
+            remark(format_args!("stalls{}: {}", if stall.every_trip { " each trip" } else { "" }, stall.subject))?;
+        }
+        self.notes.iter().try_for_each(|note| remark(format_args!("{}", note.text)))?;
+        writeln!(f)
     }
-    for note in notes {
-        remark(format_args!("{note}"))?;
-    }
-    writeln!(f)
 }

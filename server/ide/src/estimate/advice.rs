@@ -69,7 +69,7 @@ impl Estimator<'_> {
 
         let (work, is_later) = if later.cycles >= earlier.cycles { (later, true) } else { (earlier, false) };
         let nearest = work.nearest.filter(|_| work.count >= MIN_INSTRUCTIONS || 2 * work.cycles >= stall.cycles)?;
-        let (noun, line) = (self.noun(producer), check.line_number(producer));
+        let (noun, line) = (self.noun(producer), check.line_name(producer));
         let place = if is_later { "below".into() } else { format!("above that {noun}") };
         let message = format!(
             "the loop stalls here for an estimated {} of its {} cycles, waiting for the {noun} on line {line}; \

@@ -138,8 +138,9 @@ impl<'a> Estimator<'a> {
             let branches = cfg[cfg.block_of(at)].predecessors.iter().map(|&from| cfg[from].instrs.end - 1);
             branches.flat_map(|from| program.marks_at(from)).any(|it| it.kind.is_target() && it.name == label.name)
         };
-        let mut labels = program.marks_at(at).iter().filter(|mark| mark.kind == MarkKind::Label);
-        let label = labels.clone().rfind(is_target).or_else(|| labels.rfind(|mark| !mark.name.starts_with('.')));
+        let labels = program.marks_at(at).iter().filter(|it| matches!(it.kind, MarkKind::Label | MarkKind::Kernel));
+        let is_named = |label: &&Mark| label.kind == MarkKind::Label && !label.name.starts_with('.');
+        let label = labels.clone().rfind(is_target).or_else(|| labels.clone().rfind(is_named));
         (label.map(|mark| mark.name.as_str()), label.map_or(program[at].origin, |mark| mark.origin).line)
     }
 }

@@ -30,7 +30,8 @@ impl Pressure {
         let files = check.machine.register_files(program[first].chip);
         let whole = |file: &RegisterFile, units: u32| units.div_ceil(file.units_per_register.max(1).into());
         let mut live: Vec<_> = files.iter().map(|file| (file.name, vec![0; kernel.instrs.len()])).collect();
-        liveness::pressure(program, nest, &files.iter().map(|file| file.regs).collect::<Vec<_>>(), |at, units| {
+        let spans: Vec<_> = files.iter().map(|file| file.regs).collect();
+        liveness::pressure(program, nest, &spans, |at, units| {
             for (((_, counts), file), &units) in live.iter_mut().zip(&files).zip(units) {
                 counts[(at - first) as usize] = whole(file, units) as u16;
             }
@@ -44,7 +45,8 @@ impl Pressure {
             peaks.iter_mut().zip(others).for_each(|(peak, &other)| *peak = other.max(*peak));
         };
         let highest = |file: &RegisterFile| {
-            let named = kernel.instrs.clone().flat_map(|at| program.accesses(&program[at])).map(|access| access.regs);
+            let named =
+                kernel.instrs.clone().flat_map(|at| liveness::named(program, at, &spans)).map(|access| access.regs);
             let end = named.filter(|regs| regs.overlaps(file.regs)).map(|regs| regs.end.min(file.regs.end)).max();
             whole(file, end.map_or(0, |end| end - file.regs.start).into())
         };

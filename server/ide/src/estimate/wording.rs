@@ -1,7 +1,7 @@
 //! Stalls in words.
 
 use gpuasm_analysis::timing::{Model, Reason, Stall, Trips};
-use gpuasm_analysis::{InstrId, Regs};
+use gpuasm_analysis::{Access, InstrId, Regs, Wait};
 use gpuasm_isa::code_span;
 
 use super::Estimator;
@@ -20,15 +20,17 @@ impl Estimator<'_> {
     pub fn subject(&self, stall: &Stall) -> String {
         let what = match (stall.reason, stall.producer) {
             (Reason::Result(regs), _) => self.register_name(stall.at, regs),
-            (Reason::Wait(_), Some(producer)) => {
-                self.result_name(producer).unwrap_or_else(|| self.noun(producer).into())
-            }
+            (Reason::Wait(wait), Some(producer)) => match self.awaited(producer, wait) {
+                Some(access) if access.write => self.register_name(producer, access.regs),
+                Some(access) => format!("read of {}", self.register_name(producer, access.regs)),
+                None => self.noun(producer).into(),
+            },
             (Reason::Wait(_), None) => stall.cause.into(),
             (Reason::Full, _) => format!("{} full", stall.cause),
             (Reason::Unit, _) => format!("{} busy", stall.cause),
         };
         match stall.producer {
-            Some(producer) => format!("{what}, line {}", self.check.line_number(producer)),
+            Some(producer) => format!("{what}, line {}", self.check.line_name(producer)),
             None => what,
         }
     }
@@ -54,12 +56,15 @@ impl Estimator<'_> {
     fn because(&self, stall: &Stall, producer: InstrId) -> String {
         let (cost, noun) = (self.cost(producer), self.noun(producer));
         let trip = if producer >= stall.at && stall.trips != Trips::First { " of an earlier trip" } else { "" };
-        let place = format!("the {noun} on line {}{trip}", self.check.line_number(producer));
+        let place = format!("the {noun} on line {}{trip}", self.check.line_name(producer));
         let latency = about(cost.latency.into());
         match stall.reason {
             Reason::Wait(wait) => {
-                let wait = code_span(&self.check.machine.wait_name(stall.at, wait));
-                format!("{wait} waits for {place}, which takes {latency} and has not finished:")
+                let name = code_span(&self.check.machine.wait_name(stall.at, wait));
+                match self.awaited(producer, wait) {
+                    Some(access) if !access.write => format!("{name} waits for {place} to read its sources:"),
+                    _ => format!("{name} waits for {place}, which takes {latency} and has not finished:"),
+                }
             }
             Reason::Result(regs) => {
                 format!("{} is ready {latency} after {place}:", code_span(&self.register_name(stall.at, regs)))
@@ -76,10 +81,13 @@ impl Estimator<'_> {
         program.events(instr).next().map_or("instruction", |event| noun(event.queue))
     }
 
-    fn result_name(&self, at: InstrId) -> Option<String> {
-        let accesses = self.check.program.accesses(&self.check.program[at]);
-        let result = accesses.iter().find(|it| it.write && it.held_by != 0 && it.start != it.end)?;
-        Some(self.register_name(at, result.regs))
+    /// The operand of `producer` that a wait is for: a result, or else a source that is read late.
+    fn awaited(&self, producer: InstrId, wait: Wait) -> Option<Access> {
+        let (program, instr) = (self.check.program, &self.check.program[producer]);
+        let raises = program.events(instr).map(|event| event.counters >> wait.counter & 1);
+        let events = (0..8).zip(raises).fold(0, |events, (index, raises)| events | (raises as u8) << index);
+        let held = program.accesses(instr).iter().filter(|it| it.held_by & events != 0 && it.start != it.end);
+        held.min_by_key(|access| !access.write).copied()
     }
 
     fn register_name(&self, at: InstrId, regs: Regs) -> String {
