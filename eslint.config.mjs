@@ -16,6 +16,10 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
+    files: ["server/report/page/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
+  {
     files: ["grammars/*/grammar.js"],
     languageOptions: {
       sourceType: "commonjs",

@@ -2,6 +2,8 @@
 
 #define ID __builtin_amdgcn_workitem_id_x()
 
+typedef float float4 __attribute__((ext_vector_type(4)));
+
 static void sync(void) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();

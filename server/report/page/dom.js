@@ -51,7 +51,8 @@ function heatColour(heat) {
 
 /** Guards and flags, a mnemonic, and the rest. */
 const STATEMENT = /^((?:\s*(?:@\S+|\([^)]*\)|\S+ = ))*\s*)([A-Za-z][\w.]*)?(.*)$/s;
-const OPERAND = /(\b(?:[vsa]|h?[rc]|U?[RP]|u?[rp]|ttmp)(?:\d+(?:\.[xyzwlh])?\b|\[[\d:]+\]))|\b(0x[\da-f]+|\d+(?:\.\d+)?)\b/g;
+const OPERAND =
+  /(\b(?:[vsa]|h?[rc]|U?[RP]|u?[rp]|ttmp)(?:\d+(?:\.[xyzwlh])?\b|\[[\d:]+\]))|\b(0x[\da-f]+|\d+(?:\.\d+)?)\b/g;
 
 /**
  * An instruction, roughly coloured.

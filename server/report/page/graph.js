@@ -64,7 +64,11 @@ function blockShapes(kernel, select) {
       { class: "block", "data-block": id, transform: `translate(0 ${blockTop(id)})` },
       shape("title", {}, `${name}: lines ${line} to ${kernel.rows[end - 1].line}`),
       shape("rect", { width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 5, style: fill }),
-      shape("text", { x: 8, y: 14, "font-weight": 600 }, name.length > MAX_NAME ? `…${name.slice(1 - MAX_NAME)}` : name),
+      shape(
+        "text",
+        { x: 8, y: 14, "font-weight": 600 },
+        name.length > MAX_NAME ? `…${name.slice(1 - MAX_NAME)}` : name,
+      ),
       shape("text", { x: BLOCK_WIDTH - 8, y: 14, "text-anchor": "end" }, `${grouped(end - start)} instr`),
       shape("text", { x: 8, y: 29 }, `~${grouped(cycles)} cycles${stalled ? `, ${grouped(stalled)} stalled` : ""}`),
     );

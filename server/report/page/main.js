@@ -108,7 +108,9 @@ class Page {
   #goToNext(indices, step) {
     const from = this.selected + step;
     const next =
-      step < 0 ? (indices.findLast((it) => it <= from) ?? indices.at(-1)) : (indices.find((it) => it >= from) ?? indices[0]);
+      step < 0
+        ? (indices.findLast((it) => it <= from) ?? indices.at(-1))
+        : (indices.find((it) => it >= from) ?? indices[0]);
     this.select(next ?? this.selected);
   }
 

@@ -75,7 +75,9 @@ function loopTable(kernel, select) {
  */
 function kernelTable(kernels, open) {
   const rows = kernels.map((kernel, order) => {
-    const name = Object.assign(element("div", "", element("code", "", kernel.name || "(unnamed)")), { title: kernel.name });
+    const name = Object.assign(element("div", "", element("code", "", kernel.name || "(unnamed)")), {
+      title: kernel.name,
+    });
     const cells = [[name, resources(kernel)], [grouped(kernel.listing.length)], ...cycleCells(kernel)];
     return { cells, cycles: kernel.cycles, choose: () => open(order) };
   });

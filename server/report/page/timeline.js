@@ -111,7 +111,13 @@ class Timeline {
       const { issue, padding = 0, unit } = kernel.rows[index];
       const [worked, end, loop] = [start + issue - padding, start + issue, kernel.loopOf(index)];
       if (stalled > 0) {
-        add("issue", { index, start: start - stalled, end: start, colour: kernel.colour(cause), what: `${cause} stall` });
+        add("issue", {
+          index,
+          start: start - stalled,
+          end: start,
+          colour: kernel.colour(cause),
+          what: `${cause} stall`,
+        });
       }
       add("issue", { index, start, end: worked, colour: "work", what: `${unit} issue` });
       add("issue", { index, start: worked, end, colour: "padding", what: "padding" });
@@ -168,7 +174,14 @@ class Timeline {
   draw(selected) {
     const surface = this.#surface;
     const { clientWidth, clientHeight } = surface.canvas;
-    const state = [selected, this.#start, this.#span, clientWidth, clientHeight, document.documentElement.dataset.theme];
+    const state = [
+      selected,
+      this.#start,
+      this.#span,
+      clientWidth,
+      clientHeight,
+      document.documentElement.dataset.theme,
+    ];
     if (this.#drawn === (this.#drawn = state.join())) {
       return;
     }
@@ -195,7 +208,10 @@ class Timeline {
     this.#lanes.forEach((lane, order) => {
       const share = (this.#surface.height - top) / (this.#lanes.length - order) - LANE_GAP;
       const tracks = Math.max(1, lane.tracks.length);
-      Object.assign(lane, { top, trackHeight: order === 0 ? ISSUE_HEIGHT : Math.min(MAX_TRACK_HEIGHT, share / tracks) });
+      Object.assign(lane, {
+        top,
+        trackHeight: order === 0 ? ISSUE_HEIGHT : Math.min(MAX_TRACK_HEIGHT, share / tracks),
+      });
       top += tracks * lane.trackHeight + LANE_GAP;
     });
   }
@@ -249,7 +265,11 @@ class Timeline {
     const height = trackHeight > 3 ? trackHeight - 1 : trackHeight;
     for (const bar of bars) {
       if (bar.end > this.#start && bar.start < this.#start + this.#span) {
-        const [x, y, width] = [this.#xOf(bar.start), top + bar.track * trackHeight, (bar.end - bar.start) * this.#scale()];
+        const [x, y, width] = [
+          this.#xOf(bar.start),
+          top + bar.track * trackHeight,
+          (bar.end - bar.start) * this.#scale(),
+        ];
         this.#surface.ink(bar.colour).fillRect(x, y, width > 4 ? width - 1 : Math.max(width, 0.5), height);
         if (bar.index === selected) {
           this.#surface.ink("text").strokeRect(x, y, width, height);
