@@ -1,5 +1,6 @@
 //! The tests that use the whole product. They are one program, so that it is linked once.
 
+mod adreno;
 mod amd_features;
 mod amd_sources;
 mod cases;

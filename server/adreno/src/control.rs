@@ -35,6 +35,9 @@ bitflags::bitflags! {
         /// The assembler puts `(rpt5)nop` before it.
         const FULL_NOP = 1 << 17;
 
+        /// Some of its flags stand on an earlier line.
+        const CARRIED = 1 << 18;
+
         const WAITS = Self::SS.bits() | Self::SY.bits();
         const WRITTEN = 0xff;
     }

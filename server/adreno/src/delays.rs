@@ -129,9 +129,13 @@ impl View<'_> {
     /// The cycles between producer and consumer with every instruction counted.
     fn issued_between(&self, shortfall: &Shortfall) -> u8 {
         let (Shortfall { at, armed, .. }, instrs) = (shortfall, &self.program.instrs);
-        // The wave issues both arms of a predicated region, though each fiber runs only one.
+        // The wave issues both arms of a predicated region, and what follows a `getone`, whichever fibers run them.
         let between = instrs.get(armed.producer as usize + 1..*at as usize).unwrap_or_default().iter().take(16);
-        if between.clone().any(|it| it.kind() == Class::Predicate) && between.clone().all(|it| it.flow == Flow::Next) {
+        let is_election = |it: InstrId| {
+            instrs[it as usize].kind() == Class::Elect
+                && self.target_of(self.cfg.block_of(it)).is_some_and(|to| it < to && to <= *at)
+        };
+        if (armed.producer + 1..*at).take(16).all(|it| instrs[it as usize].flow == Flow::Next || is_election(it)) {
             return armed.elapsed[BY_ALL].max(between.map(|it| it.control().cycles()).sum());
         }
         armed.elapsed[BY_ALL]

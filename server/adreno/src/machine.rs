@@ -35,8 +35,8 @@ impl Machine for View<'_> {
         format!("({})", waits::NAMES[usize::from(wait.counter)])
     }
 
-    fn spell(&self, _: &Check, changes: &[Change]) -> Vec<Edit> {
-        spell::spell(self, changes)
+    fn spell(&self, check: &Check, changes: &[Change]) -> Vec<Edit> {
+        spell::spell(self, check, changes)
     }
 
     fn title(&self, _: &Check, change: &Change) -> String {

@@ -220,7 +220,7 @@ impl View<'_> {
         // Mesa follows `resinfo` with `(ss)nop`, and parts a doubled `stsc` with one.
         let follows_quirk =
             || at > 0 && matches!(self.program[at - 1].kind(), Class::Query) || self.is_between_stsc(at);
-        instr.has(Bits::FULL_SYNC | Bits::CONTINUES)
+        instr.has(Bits::FULL_SYNC | Bits::CARRIED | Bits::CONTINUES)
             || instr.kind() == Class::Opaque
             || is_boundary(at)
             || self.follows_barrier(at)

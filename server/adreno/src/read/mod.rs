@@ -16,7 +16,7 @@ pub(crate) use declarations::Declared;
 pub(crate) use frame::Frame;
 pub(crate) use syntax::{Head, word_len};
 
-use crate::control::{Bits, Stage};
+use crate::control::{Bits, Control, Stage};
 use crate::opcodes::Mnemonic;
 use crate::registers::Register;
 
@@ -49,6 +49,9 @@ pub(crate) struct Reader {
     stage: Stage,
     /// `FULL_SYNC` and `FULL_NOP`, while their sections last.
     section: Bits,
+    /// Flags that stood behind the last instruction or on a line of their own. Line ends mean nothing to Mesa's
+    /// assembler, so they belong to the next instruction.
+    carried: Bits,
     /// The value of `a1.x`, where it was set to a number since the last label.
     a1: Option<u16>,
     /// For the next texture instruction: each register that it names, and what it reads instead.
@@ -64,6 +67,7 @@ impl Reader {
             is_framed: false,
             stage: Stage::Unknown,
             section: Bits::empty(),
+            carried: Bits::empty(),
             a1: None,
             aliases: SmallVec::new(),
         }
@@ -125,6 +129,14 @@ impl Reader {
             return;
         }
         let head = Head::of(statement);
+        let rest = statement[head.len()..].trim_ascii_start();
+        let trailing = only_waits(if head.opcode.is_empty() { statement } else { rest });
+        if let Some(waits) = trailing {
+            if head.opcode.is_empty() {
+                return self.carried |= waits;
+            }
+            (statement, origin.end) = (&statement[..head.len()], origin.start + head.len() as u16);
+        }
         let mnemonic = statement::mnemonic(head.opcode).filter(|_| !statement[head.len()..].starts_with(':'));
         let is_code = match mnemonic {
             // NIR and the driver's messages may start with a word such as `end` or `call`.
@@ -140,6 +152,7 @@ impl Reader {
                 self.place = Place::Code;
             }
             self.instruction(statement, &head, mnemonic, origin, out);
+            self.carried = trailing.unwrap_or_default();
         }
     }
 
@@ -176,11 +189,19 @@ impl gpuasm_isa::Reader for Reader {
     }
 }
 
+/// The flags of a text that is nothing but `(ss)` and `(sy)`.
+fn only_waits(text: &str) -> Option<Bits> {
+    let (head, mut control) = (Head::of(text), Control::default());
+    let is_all = !text.is_empty() && head.flags.len() == text.len();
+    (is_all && head.flags().all(|flag| matches!(flag, "ss" | "sy") && control.add(flag)))
+        .then_some(control.bits | Bits::CARRIED)
+}
+
 /// Whether the statement is made of flags, a word and operands with a register or a target among them.
 fn resembles_instruction(statement: &str) -> bool {
     let head = Head::of(statement);
     let operands = &statement[head.len()..];
-    let has_flags = head.flags().next().is_some_and(|flag| crate::control::Control::default().add(flag));
+    let has_flags = head.flags().next().is_some_and(|flag| Control::default().add(flag));
     let first = operands.split(',').next().unwrap_or_default().trim();
     let last_word = first.rsplit([')', '!', '[']).next().unwrap_or_default();
     let has_operand = Register::parse(&last_word[..word_len(last_word)]).is_some()
@@ -189,15 +210,14 @@ fn resembles_instruction(statement: &str) -> bool {
 }
 
 fn is_log(source: &Source) -> bool {
-    let first_lines = source.head(HEAD_BYTES).lines().take(16);
-    first_lines.map(Frame::of).any(|frame| frame.is_present()) || has_listing(source)
+    source.head(HEAD_BYTES).lines().take(16).any(|line| Frame::of(line).is_present()) || has_listing(source)
 }
 
-/// Whether a driver's heading or a decoder's footer stands anywhere in the text.
+/// Whether a driver's heading or a decoder's prefix stands anywhere in the text.
 fn has_listing(source: &Source) -> bool {
-    let text = source.text().as_bytes();
-    let is_heading = |at| source.line(source.line_at(at)).contains(" shader");
-    memmem::find_iter(text, "Native code for ").any(is_heading) || memmem::find(text, b"- shaderdb: ").is_some()
+    let lines_with = |part| memmem::find_iter(source.text().as_bytes(), part).map(|at| source.line(source.line_at(at)));
+    lines_with("Native code for ").any(|line| line.contains(" shader ") && line.contains(" with "))
+        || lines_with("x] ").take(64).any(|line| Frame::of(line).encoding.is_some())
 }
 
 pub(crate) fn recognises(source: &Source) -> bool {

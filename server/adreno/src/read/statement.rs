@@ -71,7 +71,7 @@ impl Reader {
         origin: Origin,
         out: &mut Program,
     ) {
-        let mut control = Control { bits: self.section, stage: self.stage, ..Control::default() };
+        let mut control = Control { bits: self.section | self.carried, stage: self.stage, ..Control::default() };
         let unknown_flag = head.flags().fold(None, |unknown, flag| unknown.or((!control.add(flag)).then_some(flag)));
         let mut operands = Operands::new();
         let parsed = match unknown_flag {

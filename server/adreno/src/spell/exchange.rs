@@ -18,7 +18,7 @@ pub(crate) fn exchange(view: &View, at: InstrId) -> Result<Vec<Edit>, String> {
             return Err(format!("line {line} makes one operation with its neighbour"));
         }
         if matches!(instr.kind(), Class::Predicate | Class::PredicateEnd | Class::Prefetch | Class::Alias)
-            || instr.has(Bits::EQ | Bits::END_OF_USE)
+            || instr.has(Bits::EQ | Bits::END_OF_USE | Bits::CARRIED)
             || view.is_predication_padding(at)
         {
             return Err(format!("line {line} has to stay in its place"));
@@ -31,6 +31,9 @@ pub(crate) fn exchange(view: &View, at: InstrId) -> Result<Vec<Edit>, String> {
         || (second.kind() == Class::Kill && first.kind().is_collective())
     {
         return Err("`kill` changes which fibers take part".into());
+    }
+    if (first.control().bits ^ second.control().bits).intersects(Bits::FULL_SYNC | Bits::FULL_NOP) {
+        return Err("it would leave its @fullsync or @fullnop section".into());
     }
     let is_read_by_first = |access: &Access| program.accesses(first).iter().any(|it| it.regs.overlaps(access.regs));
     let shares_source = program.accesses(second).iter().any(is_read_by_first);

@@ -1,20 +1,24 @@
 //! How changes of synchronisation are written: flags where there is a bit for them, and nops where there is not.
 
+mod added;
 mod exchange;
 mod patch;
 mod statement;
 
 use std::ops::Range;
 
+use gpuasm_analysis::distances::Model;
 use gpuasm_analysis::{Flow, InstrId};
-use gpuasm_isa::Change;
+use gpuasm_isa::{Change, Check};
 use gpuasm_syntax::Edit;
 
 pub(crate) use exchange::exchange;
 pub(crate) use patch::{Inserted, Patches};
 pub(crate) use statement::encoded_waits;
 
-use crate::control::{Bits, Ir3Instr};
+use added::Added;
+
+use crate::control::{Bits, Control, Ir3Instr};
 use crate::delays::is_delayed;
 use crate::opcodes::Class;
 use crate::rules::Repair;
@@ -25,22 +29,34 @@ use crate::waits::FLAGS;
 const MAX_NOP_CYCLES: u8 = 6;
 const MAX_FOLDED_NOPS: u8 = 3;
 
-pub(crate) fn spell(view: &View, changes: &[Change]) -> Vec<Edit> {
-    let mut patches = Patches::new(view);
+pub(crate) fn spell(view: &View, check: &Check, changes: &[Change]) -> Vec<Edit> {
+    let (mut patches, mut added) = (Patches::new(view), Added::new(view, check));
     for changes in changes.chunk_by(|one, next| one.at() == next.at()) {
-        let mut missing = 0;
+        let at = changes[0].at();
+        added.advance_to(at);
+        let (mut missing, mut foreseen) = (0, 0);
         for &change in changes {
             match change {
-                Change::Wait { at, wait } => patches.wait(at, FLAGS[usize::from(wait.counter)]),
-                Change::Pad(shortfall) => missing = shortfall.missing().max(missing),
-                Change::Relax { at, counter, .. } => patches.at(at).control.bits.remove(FLAGS[usize::from(counter)]),
-                Change::Trim { at, ticks } => patches.trim(at, ticks),
-                Change::Serialise { at } => patches.serialise(at),
-                Change::Own { at, kind, value } => patches.repair(at, Repair::of(kind), value),
+                Change::Wait { wait, .. } if added.covers(at, wait) => {}
+                Change::Wait { wait, .. } => {
+                    patches.wait(at, FLAGS[usize::from(wait.counter)]);
+                    added.flag(at, wait);
+                }
+                Change::Pad(shortfall) => {
+                    missing = missing
+                        .max(shortfall.missing().saturating_sub(added.cycles_since(shortfall.armed.producer, at)));
+                    foreseen = foreseen.max(view.recovery(&shortfall)[0]);
+                }
+                Change::Relax { counter, .. } => patches.at(at).control.bits.remove(FLAGS[usize::from(counter)]),
+                Change::Trim { ticks, .. } => patches.trim(at, ticks),
+                Change::Serialise { .. } => patches.serialise(at),
+                Change::Own { kind, value, .. } => patches.repair(at, Repair::of(kind), value),
                 Change::Signal(_) => {}
             }
         }
-        patches.pad(changes[0].at(), missing);
+        let inserted = patches.cycles_before(at);
+        patches.pad(at, missing.saturating_sub(inserted));
+        added.cycles(at, i16::from(missing.max(inserted)) - i16::from(foreseen));
     }
     patches.into_edits()
 }
@@ -107,14 +123,17 @@ impl Patches<'_> {
         }
     }
 
+    fn cycles_before(&mut self, at: InstrId) -> u8 {
+        let before = &self.at(self.view.start_of_operation(at)).before;
+        before.iter().map(|inserted| inserted.control.cycles()).fold(0, u8::saturating_add)
+    }
+
     /// Adds delay slots before an instruction, in the nops and `(nopN)` that are there if it can.
-    fn pad(&mut self, consumer: InstrId, missing: u8) {
+    fn pad(&mut self, consumer: InstrId, mut missing: u8) {
         if missing == 0 {
             return;
         }
         let (program, at) = (self.view.program, self.view.start_of_operation(consumer));
-        let inserted = self.at(at).before.iter().map(|it| it.control.cycles()).sum();
-        let mut missing = missing.saturating_sub(inserted);
         let mut fill = |count: &mut u8, most: u8| {
             let added = missing.min(most.saturating_sub(*count));
             (*count, missing) = (*count + added, missing - added);
@@ -225,8 +244,8 @@ impl Patches<'_> {
     /// The statement as it can stand elsewhere: without the flags that belong to its place, and without `(last)`.
     pub fn detached(&self, at: InstrId) -> Inserted {
         let old = self.view.program[at].control();
-        let bare = crate::control::Control { bits: old.bits - Bits::WRITTEN, nops: 0, ..old };
+        let bare = Control { bits: old.bits - Bits::WRITTEN, nops: 0, ..old };
         let text = statement::with_flags(self.view.text(at), old, bare).replace("(last)", "");
-        Inserted { text, control: crate::control::Control::default() }
+        Inserted { text, control: Control::default() }
     }
 }

@@ -88,8 +88,8 @@ impl<'a> Patches<'a> {
             });
         }
         if patch.is_deleted {
-            let has_comment = !line[span.end as usize..].trim().is_empty();
-            edits.push(if has_label || has_comment { source.replace(span, "") } else { source.delete_line(span.line) });
+            let has_more = !line[span.end as usize..].trim().is_empty();
+            edits.push(if has_label || has_more { source.replace(span, "") } else { source.delete_line(span.line) });
         } else if patch.control != old {
             let statement = source.replace(span, with_flags(self.view.text(at), old, patch.control));
             edits.push(statement.narrowed(source.text()));
