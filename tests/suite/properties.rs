@@ -141,10 +141,11 @@ fn reaching_writes(document: &Document) -> Vec<String> {
     };
     let mut found = Vec::new();
     for (index, instr) in program.instrs.iter().enumerate() {
-        for access in program.accesses(instr) {
-            let writes =
-                |other: &&_| program.accesses(other).iter().any(|it| it.write && it.regs.overlaps(access.regs));
-            found.push(format!("{} <- {:?}", name(instr), program.instrs[..index].iter().rfind(writes).map(name)));
+        for unit in program.accesses(instr).iter().flat_map(|access| access.regs.start..access.regs.end) {
+            let unit = gpuasm_analysis::Regs::new(unit, 1);
+            let writes = |other: &&_| program.accesses(other).iter().any(|it| it.write && it.regs.overlaps(unit));
+            let writer = program.instrs[..index].iter().rfind(writes);
+            found.extend(writer.map(|writer| format!("{} {unit:?} <- {}", name(instr), name(writer))));
         }
     }
     found.sort();

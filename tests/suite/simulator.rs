@@ -9,8 +9,8 @@ use gpuasm_analysis::{Access, BlockId, Event, InstrId, Wait};
 use gpuasm_ide::Document;
 use gpuasm_isa::Check;
 
-/// A path takes this many backward branches at most.
-const BACKWARD_BRANCHES: usize = 4;
+/// A path passes through a block this often at most: once on the way to a producer, and once from it.
+const VISITS: usize = 2;
 
 #[derive(Clone)]
 struct Operation {
@@ -25,7 +25,7 @@ struct Operation {
 #[derive(Clone, Default)]
 struct Path {
     time: usize,
-    backward_branches: usize,
+    blocks: Vec<BlockId>,
     operations: Vec<Operation>,
     armed: Vec<Armed>,
     latches: u128,
@@ -53,12 +53,10 @@ pub fn simulate(document: &Document) -> Verdict {
                 }
             }
         }
-        for &next in &check.cfg[block].successors {
-            let backward_branches = path.backward_branches + usize::from(next <= block);
-            if backward_branches <= BACKWARD_BRANCHES {
-                paths.push((next, Path { backward_branches, ..path.clone() }));
-            }
-        }
+        path.blocks.push(block);
+        let is_open = |next: &&BlockId| path.blocks.iter().filter(|block| block == next).count() < VISITS;
+        let open: Vec<BlockId> = check.cfg[block].successors.iter().filter(is_open).copied().collect();
+        paths.extend(open.iter().copied().zip(std::iter::repeat_n(path, open.len())));
     }
     verdict
 }
