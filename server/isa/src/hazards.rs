@@ -69,7 +69,7 @@ pub fn needed_waits(conflicts: &[Conflict]) -> Vec<Wait> {
 fn missing_wait(check: &Check, conflicts: &[Conflict]) -> Finding {
     let (first, machine) = (&conflicts[0], &check.machine);
     let (at, chip) = (first.at, check.program[first.at].chip);
-    let name = |it: &Conflict| machine.register_name(chip, it.access.regs.intersection(it.pending.regs));
+    let name = |it: &Conflict| machine.operand_name(&check.program[at], it.access.regs.intersection(it.pending.regs));
     let noun = |it: &Conflict| machine.counters(chip).queues[usize::from(it.pending.queue)].noun;
     let (register, operation, line) = (name(first), noun(first), check.line_name(first.pending.producer));
     let fault = match first.hazard() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gpuasm_analysis::counters::{self, Conflict};
 use gpuasm_analysis::dataflow::Solutions;
 use gpuasm_analysis::distances::{self, Shortfall};
-use gpuasm_analysis::{Chip, InstrId, Kernel, Regs, Wait};
+use gpuasm_analysis::{Chip, Instr, InstrId, Kernel, Regs, Wait};
 use gpuasm_syntax::Edit;
 
 use crate::{Action, Change, Check, Cost, Description, Finding, Hint, Occupancy, Region, RegisterFile, Stall};
@@ -34,6 +34,11 @@ pub trait Machine: counters::Model + distances::Model {
 
     /// `v[4:7]`, `R2`, `r0.x`.
     fn register_name(&self, chip: Chip, regs: Regs) -> String;
+
+    /// The name that this instruction has for them, where they have several.
+    fn operand_name(&self, instr: &Instr, regs: Regs) -> String {
+        self.register_name(instr.chip, regs)
+    }
 
     /// `vmcnt(1)`, `scoreboard 2`, `(sy)`.
     fn wait_name(&self, at: InstrId, wait: Wait) -> String;

@@ -89,10 +89,14 @@ impl<'a> Estimator<'a> {
         Schedule::new(self, &estimate.nest)
     }
 
-    /// The vendor compiler's own figures, unless the user has set latencies that it does not know of.
+    /// The vendor compiler's own figures, unless the user has set latencies that it does not know of, or a wait is
+    /// missing, whose time it would leave out.
     fn vendor_stalls(&self, kernel: &Kernel) -> Option<Vec<Stall>> {
-        let program = self.check.program;
-        let stalls = (self.latencies == Latencies::default()).then(|| self.check.machine.own_stalls(kernel))??;
+        let (program, machine) = (self.check.program, &self.check.machine);
+        let stalls = (self.latencies == Latencies::default()).then(|| machine.own_stalls(kernel))??;
+        if self.check.conflicts().any(|it| kernel.instrs.contains(&it.at) && machine.is_certain(it)) {
+            return None;
+        }
         let stall = |gpuasm_isa::Stall { at, cycles, cause, producer }| {
             let counters = &self.counters(program[at].chip).counters;
             let wait = program.waits(&program[at]).find(|wait| counters[usize::from(wait.counter)].name == cause);

@@ -91,6 +91,6 @@ impl Estimator<'_> {
     }
 
     fn register_name(&self, at: InstrId, regs: Regs) -> String {
-        self.check.machine.register_name(self.check.program[at].chip, regs)
+        self.check.machine.operand_name(&self.check.program[at], regs)
     }
 }

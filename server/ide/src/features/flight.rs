@@ -38,7 +38,7 @@ pub fn is_retired(check: &Check, at: InstrId, pending: &Pending) -> bool {
 pub fn registers(check: &Check, at: InstrId, regs: Regs) -> Option<String> {
     let instr = &check.program[at];
     let named = check.program.accesses(instr).iter().any(|it| is_explicit(it) && it.regs.overlaps(regs));
-    named.then(|| check.machine.register_name(instr.chip, regs))
+    named.then(|| check.machine.operand_name(instr, regs))
 }
 
 /// The operations that the waits of `at` retire.
@@ -123,7 +123,10 @@ fn held(check: &Check, operations: &[Pending]) -> Option<String> {
         run.end = if joins { run.end.max(next.end) } else { run.end };
         joins
     });
-    let name = |(regs, _): &(Regs, _)| check.machine.register_name(check.program[operations[0].producer].chip, *regs);
+    let name = |&(regs, _): &(Regs, _)| {
+        let holder = operations.iter().find(|it| it.regs.overlaps(regs)).unwrap_or(&operations[0]);
+        check.machine.operand_name(&check.program[holder.producer], regs)
+    };
     (runs.len() <= MAX_NAMED_RUNS).then(|| runs.iter().map(name).collect::<Vec<_>>().join(", "))
 }
 

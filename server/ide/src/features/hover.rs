@@ -132,7 +132,7 @@ fn joined(sections: &[String]) -> String {
 }
 
 fn register(check: &Check, at: InstrId, access: &Access) -> String {
-    let name = check.machine.register_name(check.program[at].chip, access.regs);
+    let name = check.machine.operand_name(&check.program[at], access.regs);
     let mut lines = vec![format!("{}, {} here\n", code_span(&name), if access.write { "written" } else { "read" })];
     let in_flight = check.in_flight_before(at);
     let clashes = |it: &&Pending| it.regs.overlaps(access.regs) && (access.write || it.hold == Hold::Result);
@@ -186,7 +186,7 @@ fn instruction(check: &Check, at: InstrId) -> String {
         for access in check.program.accesses(instr).iter().filter(|it| it.write == write && !it.regs.is_empty()) {
             let is_explicit = cursor::is_explicit(access);
             let regs = if is_explicit { cursor::whole(check, at, access).regs } else { access.regs };
-            let name = code_span(&check.machine.register_name(instr.chip, regs));
+            let name = code_span(&check.machine.operand_name(instr, regs));
             if !names.iter().any(|known| known.starts_with(&name)) {
                 names.push(if is_explicit { name } else { format!("{name} (implicitly)") });
             }

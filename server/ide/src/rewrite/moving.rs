@@ -77,7 +77,7 @@ fn independent(check: &Check, mover: InstrId, other: InstrId) -> Result<(), Stri
     for mine in program.accesses(&program[mover]) {
         let clash = |theirs: &&gpuasm_analysis::Access| (mine.write || theirs.write) && mine.regs.overlaps(theirs.regs);
         if let Some(theirs) = program.accesses(&program[other]).iter().find(clash) {
-            let register = check.machine.register_name(program[mover].chip, mine.regs.intersection(theirs.regs));
+            let register = check.machine.operand_name(&program[mover], mine.regs.intersection(theirs.regs));
             let verb = |write| if write { "writes" } else { "reads" };
             return Err(format!("it {} {register}, which line {line} {}", verb(mine.write), verb(theirs.write)));
         }
