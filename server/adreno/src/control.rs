@@ -38,6 +38,9 @@ bitflags::bitflags! {
         /// Some of its flags stand on an earlier line.
         const CARRIED = 1 << 18;
 
+        /// It lies between `shps` and `shpe`, and so runs once for a whole draw.
+        const PREAMBLE = 1 << 19;
+
         const WAITS = Self::SS.bits() | Self::SY.bits();
         const WRITTEN = 0xff;
     }

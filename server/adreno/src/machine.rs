@@ -5,12 +5,13 @@ use std::ops::Range;
 use gpuasm_analysis::counters::Conflict;
 use gpuasm_analysis::dataflow::Solutions;
 use gpuasm_analysis::distances::Shortfall;
-use gpuasm_analysis::{Chip, InstrId, Kernel, Regs, Wait};
+use gpuasm_analysis::{Chip, Instr, InstrId, Kernel, Regs, Wait};
 use gpuasm_isa::{
     Action, Change, Check, Cost, Description, Finding, Hint, Machine, Occupancy, Region, RegisterFile, Stall,
 };
 use gpuasm_syntax::Edit;
 
+use crate::control::Role;
 use crate::view::View;
 use crate::{hoist, present, registers, rules, spell, waits};
 
@@ -31,6 +32,11 @@ impl Machine for View<'_> {
         registers::name(regs, false)
     }
 
+    fn operand_name(&self, instr: &Instr, regs: Regs) -> String {
+        let mut accesses = self.program.accesses(instr).iter().filter(|access| access.regs.overlaps(regs));
+        registers::name(regs, accesses.any(|access| Role::of(access).contains(Role::HALF)))
+    }
+
     fn wait_name(&self, _: InstrId, wait: Wait) -> String {
         format!("({})", waits::NAMES[usize::from(wait.counter)])
     }
@@ -45,10 +51,6 @@ impl Machine for View<'_> {
 
     fn is_pinned(&self, at: InstrId, wait: Wait) -> bool {
         self.is_flag_pinned(at, wait)
-    }
-
-    fn reallocate(&self, _: &Check, instrs: Range<InstrId>) -> Vec<Edit> {
-        spell::add_conventional_flags(self, instrs)
     }
 
     fn exchange(&self, _: &Check, at: InstrId) -> Result<Vec<Edit>, String> {

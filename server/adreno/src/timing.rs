@@ -64,6 +64,9 @@ impl View<'_> {
     pub fn cost_of(&self, at: InstrId) -> Cost {
         let instr = &self.program[at];
         let (control, class) = (instr.control(), instr.kind());
+        if instr.has(Bits::PREAMBLE) {
+            return Cost { issue: 0, padding: 0, unit: unit(instr), occupies: 0, latency: 0, memory: None };
+        }
         let work = if class == Class::Prefetch { 0 } else { 1 + u16::from(control.repeat) };
         let nops = u16::from(control.nops + control.lead());
         let feeds_scalar =
@@ -90,14 +93,12 @@ impl View<'_> {
         type Countdowns = [(u16, InstrId); 2];
         let (blocks, mut stalls) = (self.cfg.blocks_of(&kernel.instrs), Vec::new());
         let mut entries = vec![Countdowns::default(); blocks.len()];
-        let mut in_preamble = false;
+
         for block in blocks.clone() {
             let mut countdowns = entries[(block - blocks.start) as usize];
             for at in self.cfg[block].instrs.clone() {
                 let instr = &self.program[at];
-                in_preamble |= instr.kind() == Class::PreambleStart;
-                if in_preamble || instr.kind() == Class::Prefetch {
-                    in_preamble &= instr.kind() != Class::PreambleEnd;
+                if instr.has(Bits::PREAMBLE) || instr.kind() == Class::Prefetch {
                     continue;
                 }
                 for (counter, latency) in self.soft_latencies(at).into_iter().enumerate() {

@@ -31,6 +31,8 @@ pub(crate) struct Landmarks {
     pub has_arrays: bool,
     /// The first `alias.tex` of each run.
     pub alias_runs: Vec<InstrId>,
+    /// Barriers, and `shpe`.
+    pub barriers: Vec<InstrId>,
     /// `getone` and `getlast`.
     pub elections: Vec<InstrId>,
     /// `predt`, `predf` and `prede`.
@@ -56,6 +58,7 @@ impl<'a> View<'a> {
             for (at, instr) in (0..).zip(&self.program.instrs) {
                 match instr.kind() {
                     Class::Varying | Class::VaryingLoad | Class::Prefetch => found.inputs.push(at),
+                    Class::Barrier | Class::PreambleEnd => found.barriers.push(at),
                     Class::Elect => found.elections.push(at),
                     Class::Predicate | Class::PredicateEnd => found.predication.push(at),
                     Class::Alias if instr.has(Bits::ALIAS_TEX) && self.start_of_operation(at) == at => {

@@ -8,11 +8,11 @@ use gpuasm_isa::Finding;
 use rustc_hash::FxHashSet;
 use strum::VariantArray;
 
-use crate::control::{Bits, Control, Ir3Instr, Role, Stage, access_name};
+use crate::control::{Bits, Control, Ir3Instr, Role, Stage};
 use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::read::Declared;
-use crate::registers::{self, CONSTANTS, OUTPUTS, VARYINGS};
+use crate::registers::{CONSTANTS, OUTPUTS, VARYINGS};
 use crate::view::{View, within};
 
 pub(crate) const SS: u8 = 0;
@@ -176,21 +176,13 @@ impl View<'_> {
     }
 
     pub fn amend_missing_wait(&self, conflicts: &[Conflict], finding: &mut Finding) {
-        let Conflict { access, pending, .. } = &conflicts[0];
-        let regs = access.regs.intersection(pending.regs);
-        finding.message = finding.message.replacen(&registers::name(regs, false), &access_name(access, regs), 1);
-        if regs == VARYINGS {
+        if conflicts[0].access.regs == VARYINGS {
             finding.message = finding.message.replacen("overwritten", "freed", 1);
         }
         if let Some(doubt) = conflicts.iter().map(|it| self.doubt(it)).reduce(|first, next| next.and(first)).flatten() {
             finding.severity = Severity::Info;
             finding.message = format!("{} by Mesa's rules, but {doubt}", finding.message);
         }
-    }
-
-    /// Whether Mesa gives this instruction, or the nops before it, both flags whatever is in flight.
-    pub fn is_always_synchronised(&self, at: InstrId) -> bool {
-        self.program[at].kind() == Class::PreambleEnd || self.follows_barrier(at)
     }
 
     fn follows_barrier(&self, at: InstrId) -> bool {
@@ -201,7 +193,7 @@ impl View<'_> {
             || self.search(at, Direction::Backward, |before| match self.program[before].kind() {
                 Class::Barrier => Step::Found,
                 Class::Nop if starts_stage(before) => Step::Found,
-                Class::Nop | Class::PredicateEnd => Step::Go,
+                Class::Nop | Class::PredicateEnd | Class::Alias => Step::Go,
                 _ => Step::Stop,
             })
     }

@@ -1,5 +1,7 @@
 //! Directives, and the comments in which the driver lists a shader's inputs and outputs.
 
+use std::ops::Range;
+
 use gpuasm_analysis::{Access, Event, Instr, Mark, MarkKind, Origin, Program, Regs, Sync};
 use gpuasm_isa::rules::INVALID_SYNTAX;
 
@@ -82,17 +84,20 @@ impl Reader {
             ("in", Some(register)) => self.declare(Declared::Input, register, width, origin, out),
             ("invocationid", Some(register)) => self.declare(Declared::PerFiberInput, register, 3, origin, out),
             ("out", Some(register)) => self.declare(Declared::Output, register, width, origin, out),
-            ("tex", Some(register)) => self.prefetch(register, mask.unwrap_or(0xf), origin, out),
+            ("tex", Some(register)) => {
+                let columns = text.find('(').map_or(0, |open| open + 1)..text.find(')').unwrap_or(text.len());
+                self.prefetch(register, columns, mask.unwrap_or(0xf), origin, out);
+            }
             _ => {}
         }
     }
 
-    fn prefetch(&self, first: Register, mask: u8, origin: Origin, out: &mut Program) {
+    fn prefetch(&self, first: Register, columns: Range<usize>, mask: u8, origin: Origin, out: &mut Program) {
         let role = if first.file == File::Half { Role::HALF.bits() } else { 0 };
         let write = |component| Access {
             held_by: 1,
             role,
-            ..Access::write(first.plus(component).units(Model::of(self.chip), 1), 0..0)
+            ..Access::write(first.plus(component).units(Model::of(self.chip), 1), columns.clone())
         };
         let accesses: Vec<Access> = (0..4).filter(|component| mask >> component & 1 == 1).map(write).collect();
         let mut instr = Instr::new(origin, self.chip);

@@ -50,6 +50,10 @@ impl<'a> Lowering<'a> {
         match self.class {
             Class::Predicate => self.implicit(P0_X, READ),
             Class::End | Class::Chain => self.implicit(OUTPUTS, READ),
+            // The source of `alias.tex` is read by its texture instruction.
+            Class::Alias if operands.len() == 2 && !self.mnemonic.has(Suffixes::TEXTURE) => {
+                self.part(&operands[1], 0, 1, READ)
+            }
             Class::PreambleEnd => self.implicit(CONSTANTS, READ),
             Class::Varying if self.control.bits.contains(Bits::EI) => self.implicit(VARYINGS, WRITE),
             Class::Varying | Class::VaryingLoad => self.implicit(VARYINGS, READ),

@@ -47,7 +47,7 @@ pub(crate) struct Reader {
     /// The shader's lines have a prefix, so a line without one is somebody else's output.
     is_framed: bool,
     stage: Stage,
-    /// `FULL_SYNC` and `FULL_NOP`, while their sections last.
+    /// `FULL_SYNC`, `FULL_NOP` and `PREAMBLE`, while their sections last.
     section: Bits,
     /// Flags that stood behind the last instruction or on a line of their own. Line ends mean nothing to Mesa's
     /// assembler, so they belong to the next instruction.

@@ -138,6 +138,9 @@ impl Reader {
         out: &mut Program,
     ) {
         let family = mnemonic.family();
+        if family.class == Class::PreambleStart {
+            control.bits |= Bits::PREAMBLE;
+        }
         if let Some(message) = drop_unencodable(family, &mut control) {
             out.problem(origin, &IGNORED_FLAG, message);
         }
@@ -163,6 +166,9 @@ impl Reader {
         };
         match family.class {
             Class::End => self.place = Place::Tail,
+            Class::PreambleStart | Class::PreambleEnd => {
+                self.section.set(Bits::PREAMBLE, family.class == Class::PreambleStart)
+            }
             Class::Alias if mnemonic.has(Suffixes::TEXTURE) && self.aliases.len() < MAX_ALIASES => {
                 self.aliases.extend(register(0).map(|alias| (alias, register(1))));
             }

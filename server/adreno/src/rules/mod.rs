@@ -2,6 +2,7 @@
 
 mod aliases;
 mod arms;
+mod barriers;
 mod divergence;
 mod helpers;
 mod predication;
@@ -28,6 +29,7 @@ gpuasm_analysis::rules! {
     EARLY_EQ = "early-eq", Error;
     SPLIT_ALIAS_RUN = "split-alias-run", Warning;
     IGNORED_FLAG = "ignored-flag", Warning;
+    BARRIER_FLAGS = "barrier-flags", Info;
     PREDICATION_NOPS = "predication-nops", Info;
     MISSING_UL = "missing-ul", Hint;
 }
@@ -66,5 +68,6 @@ pub(crate) fn run(view: &View, check: &Check, solutions: &mut Solutions, finding
     helpers::report(view, &late_uses, findings);
     relative::report(view, findings);
     aliases::report(view, findings);
+    barriers::report(view, findings);
     predication::report(view, findings);
 }

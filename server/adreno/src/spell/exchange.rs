@@ -42,7 +42,7 @@ pub(crate) fn exchange(view: &View, at: InstrId) -> Result<Vec<Edit>, String> {
     for (from, to) in [(at, at + 1), (at + 1, at)] {
         // `(jp)` marks a place, not an instruction.
         let old = program[from].control();
-        let new = Control { bits: old.bits - Bits::JP | program[to].control().bits & Bits::JP, ..old };
+        let new = Control { bits: (old.bits - Bits::JP) | (program[to].control().bits & Bits::JP), ..old };
         let text = with_flags(view.text(from), old, new);
         let text = if from > to && shares_source { text.replace("(last)", "") } else { text };
         let (from, to) = (view.span(from), view.span(to));

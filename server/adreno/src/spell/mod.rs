@@ -5,8 +5,6 @@ mod exchange;
 mod patch;
 mod statement;
 
-use std::ops::Range;
-
 use gpuasm_analysis::distances::Model;
 use gpuasm_analysis::{Flow, InstrId};
 use gpuasm_isa::{Change, Check};
@@ -57,21 +55,6 @@ pub(crate) fn spell(view: &View, check: &Check, changes: &[Change]) -> Vec<Edit>
         let inserted = patches.cycles_before(at);
         patches.pad(at, missing.saturating_sub(inserted));
         added.cycles(at, i16::from(missing.max(inserted)) - i16::from(foreseen));
-    }
-    patches.into_edits()
-}
-
-/// The flags that Mesa sets whatever is in flight.
-pub(crate) fn add_conventional_flags(view: &View, instrs: Range<InstrId>) -> Vec<Edit> {
-    let mut patches = Patches::new(view);
-    let is_real = |&at: &InstrId| !matches!(view.program[at].kind(), Class::Nop | Class::PredicateEnd | Class::Opaque);
-    for at in instrs.filter(is_real).filter(|&at| view.is_always_synchronised(at)) {
-        let nops = (0..at).rev().take_while(|&before| view.program[before].kind() == Class::Nop);
-        let present = nops.chain([at]).fold(Bits::empty(), |bits, at| bits | view.program[at].control().bits);
-        FLAGS
-            .into_iter()
-            .filter(|&flag| !present.intersects(flag | Bits::FULL_SYNC))
-            .for_each(|flag| patches.wait(at, flag));
     }
     patches.into_edits()
 }
