@@ -94,12 +94,11 @@ module.exports = grammar({
     _term: ($) =>
       choice(
         seq(
-          choice($.register, $.identifier, $.brackets, $.parentheses, '|'),
+          choice($.register, $.identifier, $.number, $.brackets, $.parentheses, '|'),
           repeat($.modifier),
         ),
         $.special_register,
         $.scoreboard,
-        $.number,
         $.reference,
         $.expression,
         '+',

@@ -76,11 +76,13 @@ impl Detail {
         self.control.stall == 0 && chip::sm(instr.chip) >= VOLTA && !self.is(Traits::BARE)
     }
 
-    /// Whether its stall serves registers alone. That of a branch, a barrier or a fence may be its own.
+    /// Whether its stall serves registers alone. That of a branch, a fence or a matrix step may be its own.
     #[inline]
     pub fn has_plain_stall(self, instr: &Instr) -> bool {
         let opcode = table::of(instr);
-        let is_special = opcode.least_stall > 1 || opcode.unit == Unit::Branch || instr.flags.contains(Flags::FENCE);
+        let is_special = opcode.least_stall > 1
+            || matches!(opcode.unit, Unit::Branch | Unit::Warpgroup)
+            || instr.flags.contains(Flags::FENCE);
         // NAK lengthens a branch's stall with a nop.
         let may_extend = opcode.role == Role::Nop && self.notation == Notation::Nak;
         self.control.stall > 0 && !is_special && !may_extend && !self.is(Traits::BARE | Traits::SCHEDULED)

@@ -107,7 +107,7 @@ fn scoreboards(check: &Check, at: InstrId) -> String {
         counted.dedup_by_key(|pending| pending.producer);
         let item = |pending: &&gpuasm_analysis::counters::Pending| {
             let (line, name) =
-                (check.line_number(pending.producer), || check.machine.register_name(check.chip, pending.regs));
+                (check.line_name(pending.producer), || check.machine.register_name(check.chip, pending.regs));
             match pending.hold {
                 Hold::Result => format!("line {line} writing {}", name()),
                 Hold::Source => format!("line {line} reading {}", name()),

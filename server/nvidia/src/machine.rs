@@ -76,7 +76,7 @@ impl Machine for Sass<'_> {
 
     fn word(&self, check: &Check, shortfall: &Shortfall) -> Finding {
         let Shortfall { at, armed, trip, requirement } = *shortfall;
-        let (line, needed) = (check.line_number(armed.producer), requirement.distance);
+        let (line, needed) = (check.line_name(armed.producer), requirement.distance);
         let gap = explain::cycles(shortfall.present());
         let (verb, earlier) = match Cause::of(self.graph, &armed, at, &trip) {
             Cause::Register(Hazard::ReadAfterWrite) => ("read", "writes"),
@@ -147,6 +147,10 @@ impl Machine for Sass<'_> {
 
     fn exchange(&self, check: &Check, at: InstrId) -> Result<Vec<Edit>, String> {
         spell::exchange(check, at)
+    }
+
+    fn names_its_counters(&self, _: InstrId) -> bool {
+        true
     }
 
     fn hints(&self, check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {

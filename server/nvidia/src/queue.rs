@@ -37,6 +37,8 @@ pub enum Queue {
     Matrix,
     Warpgroup,
     ToUniform,
+    /// `REDUX`, and `R2UR` before sm_90.
+    Reduction,
     Special,
     CopyGroup,
     Bulk,
@@ -62,6 +64,7 @@ impl Queue {
             Self::Matrix => "matrix operation",
             Self::Warpgroup => "warpgroup matrix operation",
             Self::ToUniform | Self::Special => "special-register read",
+            Self::Reduction => "move to a uniform register",
             Self::CopyGroup => "group of copies",
             Self::Bulk => "bulk operation",
             Self::Barrier | Self::Other | Self::Unknown => "operation",
@@ -70,11 +73,21 @@ impl Queue {
 
     pub fn finishes_in_order(self, sm: Sm) -> bool {
         match self {
-            Self::Global => sm < VOLTA,
-            Self::Memory | Self::Constant | Self::Special | Self::Bulk => false,
+            Self::Global | Self::Memory | Self::Texture if sm < VOLTA => true,
+            Self::Global | Self::Memory | Self::Constant | Self::Special | Self::Bulk => false,
             Self::Barrier | Self::Other | Self::Unknown => false,
             _ => true,
         }
+    }
+
+    /// Whether the two deliver their results in the order of issue.
+    pub fn finishes_with(self, other: Self, sm: Sm) -> bool {
+        (self == other && self.finishes_in_order(sm)) || self.shares_cache_with(other, sm)
+    }
+
+    /// Before sm_70, memory accesses and textures go through one cache, which answers in order.
+    fn shares_cache_with(self, other: Self, sm: Sm) -> bool {
+        sm < VOLTA && [self, other].iter().all(|it| matches!(it, Self::Global | Self::Memory | Self::Texture))
     }
 
     /// Queues with the same answer read their sources in order.
@@ -87,13 +100,8 @@ impl Queue {
     }
 
     /// Whether the two read their sources in the order of issue.
-    pub fn reads_with(self, other: Self) -> bool {
-        self.source_path().is_some() && self.source_path() == other.source_path()
-    }
-
-    /// Whether a member may read an earlier member's result without a wait, given the fixed distance between them.
-    pub fn forwards(self) -> bool {
-        matches!(self, Self::Half | Self::Matrix | Self::Warpgroup)
+    pub fn reads_with(self, other: Self, sm: Sm) -> bool {
+        (self.source_path().is_some() && self.source_path() == other.source_path()) || self.shares_cache_with(other, sm)
     }
 
     /// The queue of an event or of a pending operation.
@@ -150,11 +158,11 @@ fn build(sm: Sm) -> Counters {
     counters.push(Counter { name: "gsb0", capacity: None, counted: true });
     counters.push(Counter { name: "barrier", capacity: Some(0), counted: false });
 
-    let same_results = |queue: Queue| u64::from(queue.finishes_in_order(sm)) << queue as u8;
-    let same_sources = |queue: Queue| {
-        let shares_path = |other: &&Queue| other.reads_with(queue);
-        Queue::VARIANTS.iter().filter(shares_path).fold(0u64, |mask, other| mask | 1 << other.sources())
+    let others = |picks: &dyn Fn(Queue) -> bool| {
+        Queue::VARIANTS.iter().filter(|&&other| picks(other)).fold(0u64, |mask, &other| mask | 1 << other as u8)
     };
+    let same_results = |queue: Queue| others(&|other| other.finishes_with(queue, sm));
+    let same_sources = |queue: Queue| others(&|other| other.reads_with(queue, sm)) << Queue::COUNT;
     let describe = |queue: Queue, follows| counters::Queue {
         noun: queue.noun(),
         follows: if queue == Queue::Unknown { u64::MAX } else { follows },

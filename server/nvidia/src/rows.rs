@@ -143,8 +143,8 @@ pub static FAMILIES: &[Family] = &[
     row("VOTEU/75-", UniformVote, "d, p", "Gathers a predicate from every thread into a uniform register.")
         .results(Results::AllButLast).mods("ALL ANY EQ"),
     row("ELECT/90-", UniformVote, "p, d, mask", "Picks one thread of the warp.").results(TWO),
-    row("MATCH/70-", Memory, "d, a", "Finds the threads of the warp that hold the same value.").widths(Widths::DoubleSources).mods("ANY ALL U64"),
-    row("REDUX/80-", Other, "d, a", "Reduces a register over the warp.").mods("SUM MIN MAX OR XOR S32"),
+    row("MATCH/70-", Other, "d, a", "Finds the threads of the warp that hold the same value.").widths(Widths::DoubleSources).mods("ANY ALL U64"),
+    row("REDUX/80-", Reduction, "d, a", "Reduces a register over the warp.").mods("SUM MIN MAX OR XOR S32"),
     row("CREDUX/100-", ToUniform, "d, a", "Reduces a register over the warp, with a fixed latency.").mods("MIN MAX S32 F32"),
 
     // The uniform datapath
@@ -169,7 +169,7 @@ pub static FAMILIES: &[Family] = &[
 
     // Matrices
     row("HMMA/70- IMMA/72- BMMA/75- QMMA/89- OMMA/120-", Matrix, "d, a, b, c", "Computes a * b + c on matrices spread over the warp.")
-        .results(ONE).widths(Widths::Matrix).mods("884 1684 1688 16816 16832 8816 F16 F32 BF16 TF32 S8 U8 SP"),
+        .results(ONE).widths(Widths::Matrix).stall(2).mods("884 1684 1688 16816 16832 8816 F16 F32 BF16 TF32 S8 U8 SP"),
     row("DMMA/80-", MatrixFp64, "d, a, b, c", "Computes a * b + c on matrices of 64-bit floats.").results(ONE).widths(Widths::Matrix),
     row("HGMMA/90 IGMMA/90 QGMMA/90 BGMMA/90", Warpgroup, "d, descriptor, c",
         "Starts a matrix product over four warps; gsb0 closes a group to wait for.").results(ONE).widths(Widths::Warpgroup).flags(LOADS),

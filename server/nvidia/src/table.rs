@@ -37,6 +37,7 @@ pub enum Unit {
     UniformVote,
     /// `R2UR`, whose latency is fixed from sm_90.
     ToUniform,
+    Reduction,
     SpecialToUniform,
     Special,
     Shared,

@@ -30,16 +30,18 @@ def kernel(name: str, statements: str) -> str:
         return reg
 
     body = PLACEHOLDER.sub(lambda m: ", ".join(register(m[1], m[2]) for _ in range(int(m[3] or 1))), statements)
-    return "\n".join([
-        f".visible .entry {name}(.param .u64 base, .param .align 8 .b8 uniform[512]) {{",
-        ".reg .b32 t; .reg .b64 data;",
-        *declarations,
-        "ld.param.u64 data, [base]; mov.u32 t, %tid.x; mad.wide.u32 data, t, 512, data;",
-        *loads,
-        body + ";",
-        *stores,
-        "ret; }",
-    ])
+    return "\n".join(
+        [
+            f".visible .entry {name}(.param .u64 base, .param .align 8 .b8 uniform[512]) {{",
+            ".reg .b32 t; .reg .b64 data;",
+            *declarations,
+            "ld.param.u64 data, [base]; mov.u32 t, %tid.x; mad.wide.u32 data, t, 512, data;",
+            *loads,
+            body + ";",
+            *stores,
+            "ret; }",
+        ]
+    )
 
 
 def compile_for(target: str, folder: Path, flags: tuple[str, ...] = ()) -> Path:
@@ -52,5 +54,6 @@ def compile_for(target: str, folder: Path, flags: tuple[str, ...] = ()) -> Path:
     source = folder / f"instructions{''.join(flags)}.{target}.ptx"
     source.write_text("\n".join(module))
     cubin = source.with_suffix(".cubin")
-    subprocess.run(["ptxas", "-w", *flags, f"-arch={target}", source, "-o", cubin], check=True)
+    command = ["ptxas", "-w", "--suppress-sparse-mma-advisory-info", *flags, f"-arch={target}", source, "-o", cubin]
+    subprocess.run(command, check=True)
     return cubin

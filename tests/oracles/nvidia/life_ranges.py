@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 FILES = {"GPR": "R", "PRED": "P", "UGPR": "UR", "UPRED": "UP"}
-INSTRUCTION = re.compile(r"\s*/\*[0-9a-f]+\*/\s+(.*?)\s*;")
+INSTRUCTION = re.compile(r"\s*/\*([0-9a-f]+)\*/\s+(.*?)\s*;")
+SECOND_WORD = re.compile(r"\s*/\* 0x")
 
 
 class Use(NamedTuple):
@@ -18,7 +19,7 @@ class Use(NamedTuple):
 
 
 def listing(cubin: Path) -> str:
-    command = ["nvdisasm", "-c", "-novliw", "-plr", "-lrm", "narrow", cubin]
+    command = ["nvdisasm", "-c", "-hex", "-novliw", "-plr", "-lrm", "narrow", cubin]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
@@ -37,12 +38,16 @@ def columns(header: list[str]) -> dict[int, str]:
 def uses(text: str) -> Iterator[Use]:
     header: list[str] = []
     registers: dict[int, str] = {}
-    for number, line in enumerate(text.splitlines(), 1):
+    lines = text.splitlines()
+    for number, line in enumerate(lines, 1):
         code, _, chart = line.rpartition("// ")
         if found := INSTRUCTION.match(code):
+            # From sm_70 on, the marks stand beside the second word of the encoding.
+            if SECOND_WORD.match(lines[number]) and int(found[1], 16) % 16 == 0:
+                chart = lines[number].rpartition("// ")[2]
             reads = frozenset(name for at, name in registers.items() if chart[at] in "vx")
             writes = frozenset(name for at, name in registers.items() if chart[at] in "^x")
-            yield Use(number, found[1], reads, writes)
+            yield Use(number, found[2], reads, writes)
         elif header and chart.startswith("+"):
             registers, header = columns(header), []
         elif header or "GPR" in chart:

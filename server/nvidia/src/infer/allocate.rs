@@ -71,18 +71,13 @@ fn is_finished_at_once(draft: &Draft, at: InstrId) -> bool {
 fn drop_covered(draft: &Draft, demands: &mut Vec<Demand>) {
     const LOOK_AHEAD: usize = 64;
     let (program, cfg) = (draft.graph().program, draft.graph().cfg);
+    let sm = chip::sm(program[0].chip);
     let covers = |later: &Demand, earlier: &Demand| {
-        let (queue, later_queue) = (Queue::of(&program[earlier.producer]), Queue::of(&program[later.producer]));
-        let follows = match earlier.hold {
-            Hold::Source => {
-                later.producer == earlier.producer || queue.zip(later_queue).is_some_and(|(a, b)| a.reads_with(b))
-            }
-            _ => {
-                later.hold == Hold::Result
-                    && queue == later_queue
-                    && queue.is_some_and(|it| it.finishes_in_order(chip::sm(program[0].chip)))
-            }
-        };
+        let queues = Queue::of(&program[earlier.producer]).zip(Queue::of(&program[later.producer]));
+        let follows = queues.is_some_and(|(one, next)| match earlier.hold {
+            Hold::Source => later.producer == earlier.producer || one.reads_with(next, sm),
+            _ => later.hold == Hold::Result && one.finishes_with(next, sm),
+        });
         let end = cfg[cfg.block_of(earlier.producer)].instrs.end;
         let first_wait = later.consumers.iter().copied().find(|&at| at > later.producer && at < end);
         follows

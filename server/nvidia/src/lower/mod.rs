@@ -117,6 +117,8 @@ fn push_accesses(
     let layout = Layout::new(opcode, statement, sm);
     let mut push = |regs: Regs, columns, write: bool, port: Port| {
         let held_by = match write {
+            // Whether a generic address is in shared memory is known once it has been read.
+            true if opcode.name == "ATOM" && File::of(regs.start).is_predicate() => HOLDS_SOURCE,
             true if pipe.queue.is_some() => HOLDS_RESULT,
             false if pipe.holds(File::of(regs.start)) => HOLDS_SOURCE,
             _ => 0,

@@ -1,6 +1,6 @@
 //! Which pipe an instruction takes on a chip: its queue, if its latency is variable, and its ports.
 
-use super::widths::{Position, conversion, is_wide_multiply, matrix_shape};
+use super::widths::{BITS_64, Position, conversion, is_wide_multiply, matrix_shape};
 use crate::chip::{Sm, VOLTA};
 use crate::detail::{Detail, Traits};
 use crate::latency::Port;
@@ -25,8 +25,15 @@ impl Pipe {
         let queued = |queue, port| Self { queue: Some(queue), ..fixed(port) };
         let math = queued(Queue::Math, Port::Decoupled);
         match opcode.unit {
+            Unit::Multiply if opcode.name == "VMAD" && !has_wide_factor(statement) => fixed(Port::Alu),
             Unit::Multiply | Unit::Narrow if sm < VOLTA => math,
             Unit::RangeCheck if sm >= VOLTA => math,
+            Unit::Alu if sm >= 120 => fixed(match opcode.name {
+                _ if statement.has_any(BITS_64) && opcode.widths == Widths::Usual => Port::Adder,
+                "IADD" => Port::Adder,
+                "MOV" | "SEL" | "FSEL" | "ISETP" | "FSETP" | "IMNMX" | "VIMNMX" | "FMNMX" => Port::Select,
+                _ => Port::Alu,
+            }),
             Unit::Alu | Unit::Narrow | Unit::RangeCheck => fixed(Port::Alu),
             Unit::Multiply if is_wide_multiply(statement, sm) => {
                 Self { result: Port::WideHigh, ..fixed(Port::WideFactor) }
@@ -67,6 +74,7 @@ impl Pipe {
                 let port = match matrix_shape(opcode, statement) {
                     Some((8, ..)) if opcode.name == "HMMA" => Port::MatrixStep,
                     Some((8, ..)) => Port::MatrixTiny,
+                    _ if opcode.name == "IMMA" && sm >= 120 => Port::MatrixShort,
                     Some((_, 4.., _)) => Port::MatrixLong,
                     _ => Port::MatrixShort,
                 };
@@ -79,17 +87,29 @@ impl Pipe {
             Unit::UniformConstant => fixed(Port::UniformConstant),
             Unit::UniformVote => Self { result: Port::UniformVote, ..fixed(Port::Vote) },
             Unit::ToUniform if sm >= 90 => Self { result: Port::ToUniform, ..fixed(Port::Alu) },
+            Unit::ToUniform | Unit::Reduction => queued(Queue::Reduction, Port::Decoupled),
             Unit::SpecialToUniform => queued(Queue::ToUniform, Port::Decoupled),
             Unit::Special => queued(Queue::Special, Port::Decoupled),
             Unit::Shared => queued(Queue::Shared, Port::Memory),
-            Unit::Global => queued(Queue::Global, Port::Memory),
-            Unit::Memory => queued(Queue::Memory, Port::Memory),
+            Unit::Global | Unit::Memory => {
+                // Before sm_70, what cannot reach shared memory reads its operands as late as a texture does.
+                let is_late = sm < VOLTA && !matches!(opcode.name, "LD" | "ST");
+                let queue = if opcode.unit == Unit::Global { Queue::Global } else { Queue::Memory };
+                queued(queue, if is_late { Port::Decoupled } else { Port::Memory })
+            }
             Unit::Constant => queued(Queue::Constant, Port::Decoupled),
             Unit::Texture => queued(Queue::Texture, Port::Decoupled),
             Unit::CopyGroup => queued(Queue::CopyGroup, Port::Memory),
-            Unit::Bulk => Self { holds_uniform_sources: true, ..queued(Queue::Bulk, Port::Memory) },
-            Unit::Barrier if sm < 80 => queued(Queue::Barrier, Port::Memory),
-            Unit::Other | Unit::ToUniform | Unit::Barrier => queued(Queue::Other, Port::Decoupled),
+            Unit::Bulk => {
+                let holds_uniform_sources = match opcode.name {
+                    "ARRIVES" | "UTCSHIFT" => false,
+                    "SYNCS" => statement.uses.iter().all(|it| it.register.file != File::General),
+                    _ => true,
+                };
+                Self { holds_uniform_sources, ..queued(Queue::Bulk, Port::Decoupled) }
+            }
+            Unit::Barrier if sm < 80 => queued(Queue::Barrier, if sm < VOLTA { Port::Decoupled } else { Port::Memory }),
+            Unit::Other | Unit::Barrier => queued(Queue::Other, Port::Decoupled),
             Unit::Branch => fixed(Port::Branch),
         }
     }
@@ -119,4 +139,9 @@ impl Pipe {
     pub fn result_port(self) -> Port {
         self.result
     }
+}
+
+/// A type that is not printed is 32 bits wide.
+fn has_wide_factor(statement: &Statement) -> bool {
+    statement.modifiers.iter().filter(|it| matches!(**it, "U8" | "S8" | "U16" | "S16")).count() < 2
 }

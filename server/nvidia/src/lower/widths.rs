@@ -5,7 +5,7 @@ use crate::registers::File;
 use crate::statement::{OperandKind, Place, Statement, Use, number};
 use crate::table::{Opcode, Unit, Widths};
 
-const BITS_64: &[&str] = &["64", "U64", "S64"];
+pub const BITS_64: &[&str] = &["64", "U64", "S64"];
 const INTEGERS_64: &[&str] = &["U64", "S64"];
 
 /// An instruction's widths, by the position of the operand among those that are not predicates.
@@ -204,6 +204,7 @@ fn texture(opcode: &Opcode, statement: &Statement, sm: Sm) -> Layout {
     let extra = bindless + count(&["LL", "LB", "LLA", "LBA", "AOFFI", "DC", "MS"]) + 2 * count(&["PTP"]);
     let (first, second) = match opcode.name {
         "TXQ" => (1 + bindless, 0),
+        "TLDS" if coordinates > spatial => (1, spatial),
         "TXD" => (coordinates + extra, 2 * spatial),
         name if name.ends_with('S') || statement.has("SCR") => {
             ((coordinates + extra).div_ceil(2), (coordinates + extra) / 2)
@@ -213,7 +214,7 @@ fn texture(opcode: &Opcode, statement: &Statement, sm: Sm) -> Layout {
     let mask = statement.operands.last().filter(|_| opcode.name != "TLD4S").and_then(|mask| channels(mask.text));
     let (texels, each) = if statement.has("F16") { (mask.unwrap_or(4).div_ceil(2), 1) } else { (mask.unwrap_or(4), 2) };
     let results = if splits_texels(opcode, sm) { [texels.saturating_sub(each), texels.min(each)] } else { [texels; 2] };
-    let handle = if sm >= 100 && opcode.name == "TLD" { 1 } else { 2 };
+    let handle = if opcode.name == "TLD" && sm >= 120 { 1 } else { 2 };
     Layout { results, sources: [first, second, 1, 1], handle: Some(handle), ..Layout::all(1) }
 }
 

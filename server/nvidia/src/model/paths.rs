@@ -79,10 +79,7 @@ impl Graph<'_> {
         let guard = self.detail(consumer).guard.filter(|_| access.is_some_and(|it| it.role != Port::Guard as u8));
         let own_guard = self.detail(producer).guard.filter(|_| access.is_some());
         let first = self.cfg.block_of(producer);
-        if (producer..self.cfg[first].instrs.end).contains(&consumer)
-            && producer != consumer
-            && (guard.is_none() || own_guard.is_none())
-        {
+        if (producer..self.cfg[first].instrs.end).contains(&consumer) && producer != consumer && guard.is_none() {
             return true;
         }
         let facts = Facts::default().assuming(own_guard, true).unwrap_or_default().forgetting(self.written(producer));

@@ -2,7 +2,7 @@
 
 use gpuasm_analysis::counters::Hazard;
 use gpuasm_analysis::distances::{Armed, Model, NEVER, Probe, Profile, Requirement, Shortfall};
-use gpuasm_analysis::{Flags, Instr, InstrId, Regs};
+use gpuasm_analysis::{Access, Flags, Instr, InstrId, Regs};
 
 use super::Graph;
 use super::paths::{Carried, Walker};
@@ -10,6 +10,7 @@ use crate::chip;
 use crate::control::scoreboards_in;
 use crate::detail::{Detail, Traits};
 use crate::latency::{Latencies, SCOREBOARD_VISIBLE};
+use crate::queue::Queue;
 use crate::registers::{self, File};
 use crate::table;
 
@@ -49,11 +50,16 @@ pub fn ticks(instr: &Instr, detail: Detail) -> u8 {
     }
 }
 
+/// A variable-latency unit takes no work faster than ptxas feeds it, so a shorter stall there gains nothing.
 fn spare(instr: &Instr, detail: Detail) -> u8 {
-    match detail.control.stall {
-        stall @ 2.. if detail.has_plain_stall(instr) => stall - u8::from(!detail.is_idle_nop(instr)),
-        stall => stall * u8::from(detail.is_idle_nop(instr)),
-    }
+    let least = match Queue::of(instr) {
+        _ if detail.is_idle_nop(instr) => 0,
+        _ if detail.control.stall < 2 || !detail.has_plain_stall(instr) => return 0,
+        Some(Queue::Math | Queue::Fp64 | Queue::Convert64) => 8,
+        Some(_) => 4,
+        None => 1,
+    };
+    detail.control.stall.saturating_sub(least)
 }
 
 fn scoreboard(number: u8) -> Regs {
@@ -70,27 +76,29 @@ impl Model for Graph<'_> {
             let reach = [reach, NEVER, NEVER, NEVER];
             Armed { producer: at, regs, elapsed: [elapsed, 0, 0, 0], reach, kind, operand }
         };
+        // What has expired already matters only to whoever asks how much of the stall could go.
+        let least = if armed == u64::MAX { elapsed - profile.spare } else { elapsed };
         let trips = armed != 0 && !detail.is(Traits::SCHEDULED);
-        let replaces = armed >> WRITE & 1 == 1 && !instr.flags.contains(Flags::GUARDED);
         for (operand, access) in (0..=u8::MAX).zip(self.program.accesses(instr)) {
             let regs = access.regs;
             if trips {
                 profile.trips.push(Probe { kinds: 1 << WRITE | u64::from(access.write) << READ, regs, operand });
             }
-            if access.write && replaces {
+            // ptxas counts on a wait for a late result to outlast the older value, even if the guard fails.
+            if access.write && (access.held_by != 0 || !instr.flags.contains(Flags::GUARDED)) && armed != 0 {
                 profile.disarms.push(Probe { kinds: 1 << WRITE, regs, operand });
             }
             let reach = latencies.reach(access.write, File::of(regs.start), access.role);
-            if reach > elapsed {
+            if reach > least {
                 profile.arms.push(arm(regs, reach, if access.write { WRITE } else { READ }, operand));
             }
         }
         if trips && armed >> SIGNAL & 1 == 1 {
             let trip = |counter| Probe { kinds: 1 << SIGNAL, regs: scoreboard(counter), operand: 0 };
-            // A counted wait leaves the newest operations in flight, so it does not matter whether it sees them.
-            profile.trips.extend(self.program.waits(instr).filter(|it| it.count == 0).map(|it| trip(it.counter)));
+            // A DEPBAR looks at its own operands later, so only the wait mask can be too early.
+            profile.trips.extend(scoreboards_in(detail.control.waits).map(trip));
         }
-        if elapsed < SCOREBOARD_VISIBLE && detail.control.signals() != 0 && table::of(instr).id != 0 {
+        if least < SCOREBOARD_VISIBLE && detail.control.signals() != 0 && table::of(instr).id != 0 {
             let signals = scoreboards_in(detail.control.signals());
             profile.arms.extend(signals.map(|number| arm(scoreboard(number), SCOREBOARD_VISIBLE, SIGNAL, number)));
         }
@@ -118,7 +126,7 @@ impl Model for Graph<'_> {
         let access =
             self.program.accesses(&self.program[at]).get(trip.operand as usize).filter(|_| armed.kind != SIGNAL);
         let start = || Owed(requirement.distance.saturating_sub(self.ticks(armed.producer)));
-        !self.can_reach(armed.producer, (at, access), start, &mut { *self })
+        !self.can_reach(armed.producer, (at, access), start, &mut Countdown { graph: *self, shortfall })
     }
 }
 
@@ -132,14 +140,24 @@ impl Carried for Owed {
     }
 }
 
-impl Walker<Owed> for Graph<'_> {
+struct Countdown<'a> {
+    graph: Graph<'a>,
+    shortfall: &'a Shortfall,
+}
+
+impl Walker<Owed> for Countdown<'_> {
     fn arrive(&mut self, _: InstrId, owed: &Owed) -> bool {
         owed.0 > 0
     }
 
     fn leave(&mut self, at: InstrId, owed: &mut Owed) -> bool {
-        owed.0 = owed.0.saturating_sub(self.ticks(at));
-        true
+        owed.0 = owed.0.saturating_sub(self.graph.ticks(at));
+        // A write under the consumer's own guard replaces the value whenever the consumer runs.
+        let Self { graph, shortfall } = *self;
+        let replaces = |access: &Access| access.write && access.regs.contains(shortfall.regs());
+        shortfall.armed.kind != WRITE
+            || graph.detail(at).guard != graph.detail(shortfall.at).guard
+            || !graph.program.accesses(&graph.program[at]).iter().any(replaces)
     }
 }
 

@@ -92,7 +92,10 @@ impl Frame {
     /// The comment, if it holds NAK's control field.
     pub fn nak_field(&self, line: &str) -> Option<Range<usize>> {
         let starts = ["delay=", "wt=", "rd:", "wr:", "reuse=", "yld"];
-        self.comment.clone().filter(|comment| starts.iter().any(|start| line[comment.clone()].starts_with(start)))
+        let comment = self.comment.clone()?;
+        // A further comment may follow it.
+        let field = line[comment.clone()].split("//").next()?.trim_ascii_end();
+        starts.iter().any(|start| field.starts_with(start)).then_some(comment.start..comment.start + field.len())
     }
 
     /// Whether the line holds nothing but an encoding.

@@ -159,10 +159,9 @@ impl Reader {
         match fault {
             Fault::Invalid(message) => Rejection::new(&INVALID_SYNTAX, message),
             Fault::Script => Rejection::new(&UNANALYSED, SCRIPT),
-            Fault::Undefined(columns) if self.names.incomplete => Rejection::new(
-                &UNANALYSED,
-                format!("{} may be declared by text that could not be read", &text[columns]),
-            ),
+            Fault::Undefined(columns) if self.names.incomplete => {
+                Rejection::new(&UNANALYSED, format!("{} may be declared by text that was not read", &text[columns]))
+            }
             Fault::Undefined(columns) => {
                 let name = &text[columns.clone()];
                 let rule = self.names.is_news(name).then_some(&UNDEFINED_SYMBOL);
@@ -170,6 +169,11 @@ impl Reader {
                     Arc::make_mut(&mut self.names).note_reported(name);
                 }
                 let advice = match self.notation {
+                    // One finding stands for all the names of a file that is written to be included.
+                    Notation::Maxas | Notation::Turingas if !self.names.has_registers() => {
+                        Arc::make_mut(&mut self.names).incomplete = true;
+                        "no register names are declared above, so if another file includes this one, check that"
+                    }
                     Notation::Maxas => "declare it above, in <REGISTER_MAPPING> or <CONSTANT_MAPPING>",
                     Notation::Turingas => "declare it above, in <regs>, <params> or <consts>",
                     _ => "only maxas and turingas sources name their registers",

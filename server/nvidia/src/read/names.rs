@@ -47,6 +47,10 @@ impl Names {
         Ok(())
     }
 
+    pub fn has_registers(&self) -> bool {
+        self.meanings.values().any(|meaning| matches!(meaning, Meaning::Register(_)))
+    }
+
     /// Whether an undefined name is yet to be reported.
     pub fn is_news(&self, name: &str) -> bool {
         !self.incomplete && self.reported.len() < MAX_NAMES && !self.reported.contains(name)

@@ -73,7 +73,9 @@ impl Reader {
             Section::Code => return false,
             Section::Data | Section::Foreign => {
                 let resumes = match self.section {
-                    Section::Data => text.starts_with(".section") || text.starts_with(".text."),
+                    Section::Data => {
+                        text.split_ascii_whitespace().next() == Some(".section") || text.starts_with(".text.")
+                    }
                     _ => text.starts_with("NAK IR after calc_instr_deps") || text.starts_with("Fatbin "),
                 };
                 if resumes || text.starts_with("code for sm_") {
@@ -109,12 +111,14 @@ impl Reader {
         }
         let declared = match block {
             _ if text.is_empty() => return,
-            Block::Registers => syntax::parse(line.text[..line.columns_of(text).end].as_ref(), |parsed| match parsed {
-                Ok(Some(node)) if node.kind() == Kind::RegisterMapping => {
-                    self.names.mapping(node, self.short_notation == Some(Notation::Maxas))
-                }
-                _ => Err("a line of register names looks like 0-3, 8 : a<0-3>, b".into()),
-            }),
+            Block::Registers => {
+                syntax::parse(&line.text[..line.columns_of(text.trim_end_matches(',')).end], |parsed| match parsed {
+                    Ok(Some(node)) if node.kind() == Kind::RegisterMapping => {
+                        self.names.mapping(node, self.short_notation == Some(Notation::Maxas))
+                    }
+                    _ => Err("a line of register names looks like 0-3, 8 : a<0-3>, b".into()),
+                })
+            }
             Block::Constants => match text.split_once(':') {
                 Some((name, value)) => Ok(vec![constant(line, name, self.names.meaning_of_value(value.trim_ascii()))]),
                 None => Err("a constant looks like name : c[0x0][0x140]".into()),

@@ -8,6 +8,7 @@ use gpuasm_syntax::{Children, LineParser, ParseError};
 use super::names::{Meaning, Names};
 use crate::registers::{File, Register};
 use crate::statement::{Operand, OperandKind, Place, Statement, Use};
+use crate::table::{self, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -166,9 +167,20 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// Keywords are in capitals, so a word with a small letter is a name that should have been declared.
+    /// Keywords are in capitals, and arithmetic and plain memory accesses have next to none.
     fn is_undefined(&self, word: &str) -> bool {
-        word.bytes().any(|letter| letter.is_ascii_lowercase()) && !matches!(word, "blockDim" | "gridDim")
+        let takes_no_keyword = || {
+            table::find(self.statement.mnemonic).is_some_and(|opcode| {
+                use Unit::{Alu, Convert, Fma, Fp64, Global, Half, Math, Matrix, Multiply, Narrow, Shared};
+                matches!(
+                    opcode.unit,
+                    Alu | Convert | Fma | Fp64 | Global | Half | Math | Matrix | Multiply | Narrow | Shared
+                ) && opcode.name != "FSWZADD"
+            })
+        };
+        let is_name =
+            word.bytes().any(|letter| letter.is_ascii_lowercase()) || (self.names.is_some() && takes_no_keyword());
+        is_name && !matches!(word, "blockDim" | "gridDim" | "INF" | "NAN" | "QNAN" | "SNAN")
     }
 
     /// The first operand that is a name without a meaning. Labels are not for this to judge.

@@ -48,10 +48,10 @@ pub fn title(check: &Check, change: &Change) -> String {
         Change::Signal(conflict) => {
             let (producer, scoreboard) = (conflict.pending.producer, Plan::new(graph).free_scoreboard(check, conflict));
             let name = scoreboard_name(graph, producer, scoreboard);
-            format!("Raise {name} on line {}, and wait for it", check.line_number(producer))
+            format!("Raise {name} on line {}, and wait for it", check.line_name(producer))
         }
         Change::Pad(shortfall) => match graph.padding_for(shortfall)[..] {
-            [(at, more)] => format!("Stall {} more on line {}", cycles(more), check.line_number(at)),
+            [(at, more)] => format!("Stall {} more on line {}", cycles(more), check.line_name(at)),
             _ => format!("Stall up to {} more on the way here", cycles(shortfall.missing())),
         },
         _ => "Correct the yield flag".into(),

@@ -1,0 +1,3 @@
+<REGISTER_MAPPING>
+    4-7 : load<0-3>
+</REGISTER_MAPPING>
