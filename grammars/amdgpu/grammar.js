@@ -52,9 +52,12 @@ module.exports = grammar({
     ),
 
     // A macro call looks like an instruction, or like a directive if its name starts with a dot.
-    instruction: $ => seq($.mnemonic, repeat(choice($._operand, ','))),
+    instruction: $ => seq($.mnemonic, optional($._angle_string), repeat(choice($._operand, $._comma))),
     dual_instruction: $ => seq($.instruction, '::', $.instruction),
-    directive: $ => seq($.directive_name, repeat(choice($._argument, ','))),
+    directive: $ => seq($.directive_name, optional($._angle_string), repeat(choice($._argument, $._comma))),
+    // `<text>` is an argument under `.altmacro`. After a value, `<` compares.
+    _comma: $ => seq(',', optional($._angle_string)),
+    _angle_string: $ => alias(/<([^>!\n]|!.)*>/, $.string),
     assignment: $ => seq(
       choice(alias($.mnemonic, $.identifier), alias($.directive_name, $.identifier)),
       '=',
@@ -82,7 +85,8 @@ module.exports = grammar({
     ),
 
     modifier: $ => seq($.identifier, ':', $._value),
-    keyword_argument: $ => seq($.identifier, '=', choice($._value, $.register, $.register_range)),
+    keyword_argument: $ =>
+      prec.right(seq($.identifier, '=', optional(choice($._value, $.register, $.register_range, $._angle_string)))),
     structure: $ => seq('{', repeat(choice($.modifier, ',')), '}'),
 
     _expression: $ => choice($._primary, $.binary_expression),
@@ -137,7 +141,7 @@ module.exports = grammar({
     mnemonic: _ => new RegExp(`([A-Za-z_$]|${SUBSTITUTION})${WORD_TAIL}`),
     identifier: _ => new RegExp(`([A-Za-z_.$@]|${SUBSTITUTION})${WORD_TAIL}`),
 
-    listing_note: _ => token(choice(/\([^\n;]*\)/, /Disassembly of section[^\n]*/, /[^\s:;]+:\tfile format [^\n]*/)),
+    listing_note: _ => token(choice(/\([^\n;]*\)/, '<unknown>', /Disassembly of section[^\n]*/, /[^\s:;]+:\tfile format [^\n]*/)),
 
     comment: _ => token(choice(/(;|\/\/|#)[^\n]*/, /\/\*[^*]*\*+([^/*][^*]*\*+)*\//)),
   },

@@ -15,11 +15,11 @@
 #endif
 
 #define LANGUAGE_VERSION 14
-#define STATE_COUNT 179
+#define STATE_COUNT 187
 #define LARGE_STATE_COUNT 2
-#define SYMBOL_COUNT 86
+#define SYMBOL_COUNT 89
 #define ALIAS_COUNT 0
-#define TOKEN_COUNT 50
+#define TOKEN_COUNT 51
 #define EXTERNAL_TOKEN_COUNT 0
 #define FIELD_COUNT 0
 #define MAX_ALIAS_SEQUENCE_LENGTH 5
@@ -29,97 +29,101 @@
 
 enum ts_symbol_identifiers {
   anon_sym_LF = 1,
-  anon_sym_COMMA = 2,
-  anon_sym_COLON_COLON = 3,
-  anon_sym_EQ = 4,
-  anon_sym_DASH = 5,
-  anon_sym_PIPE = 6,
-  anon_sym_COLON = 7,
-  anon_sym_RBRACK = 8,
-  anon_sym_LBRACE = 9,
-  anon_sym_RBRACE = 10,
-  anon_sym_LPAREN = 11,
-  anon_sym_RPAREN = 12,
-  anon_sym_LBRACK = 13,
-  anon_sym_PLUS = 14,
-  anon_sym_TILDE = 15,
-  anon_sym_BANG = 16,
-  anon_sym_PERCENT = 17,
-  anon_sym_PIPE_PIPE = 18,
-  anon_sym_AMP_AMP = 19,
-  anon_sym_EQ_EQ = 20,
-  anon_sym_BANG_EQ = 21,
-  anon_sym_LT_GT = 22,
-  anon_sym_LT = 23,
-  anon_sym_LT_EQ = 24,
-  anon_sym_GT = 25,
-  anon_sym_GT_EQ = 26,
-  anon_sym_CARET = 27,
-  anon_sym_AMP = 28,
-  anon_sym_STAR = 29,
-  anon_sym_SLASH = 30,
-  anon_sym_LT_LT = 31,
-  anon_sym_GT_GT = 32,
-  sym_register = 33,
-  sym__register_file = 34,
-  sym__half_bracket = 35,
-  sym_local_label = 36,
-  sym_float = 37,
-  sym_number = 38,
-  sym_character = 39,
-  sym_string = 40,
-  sym_label = 41,
-  sym__metadata_start = 42,
-  sym__metadata_end = 43,
-  sym_metadata_text = 44,
-  sym_directive_name = 45,
-  sym_mnemonic = 46,
-  sym_identifier = 47,
-  sym_listing_note = 48,
-  sym_comment = 49,
-  sym_source_file = 50,
-  sym_block = 51,
-  sym__last_block = 52,
-  sym__line = 53,
-  sym__statement = 54,
-  sym_instruction = 55,
-  sym_dual_instruction = 56,
-  sym_directive = 57,
-  sym_assignment = 58,
-  sym_metadata = 59,
-  sym__operand = 60,
-  sym__argument = 61,
-  sym__value = 62,
-  sym__register_operand = 63,
-  sym__negated = 64,
-  sym_absolute = 65,
-  sym_register_range = 66,
-  sym_modifier = 67,
-  sym_keyword_argument = 68,
-  sym_structure = 69,
-  sym__expression = 70,
-  sym__primary = 71,
-  sym_call = 72,
-  sym_list = 73,
-  sym__elements = 74,
-  sym__element = 75,
-  sym_parenthesized = 76,
-  sym_unary_expression = 77,
-  sym_binary_expression = 78,
-  aux_sym_source_file_repeat1 = 79,
-  aux_sym_source_file_repeat2 = 80,
-  aux_sym_instruction_repeat1 = 81,
-  aux_sym_directive_repeat1 = 82,
-  aux_sym_metadata_repeat1 = 83,
-  aux_sym_structure_repeat1 = 84,
-  aux_sym__elements_repeat1 = 85,
+  anon_sym_COLON_COLON = 2,
+  anon_sym_COMMA = 3,
+  aux_sym__angle_string_token1 = 4,
+  anon_sym_EQ = 5,
+  anon_sym_DASH = 6,
+  anon_sym_PIPE = 7,
+  anon_sym_COLON = 8,
+  anon_sym_RBRACK = 9,
+  anon_sym_LBRACE = 10,
+  anon_sym_RBRACE = 11,
+  anon_sym_LPAREN = 12,
+  anon_sym_RPAREN = 13,
+  anon_sym_LBRACK = 14,
+  anon_sym_PLUS = 15,
+  anon_sym_TILDE = 16,
+  anon_sym_BANG = 17,
+  anon_sym_PERCENT = 18,
+  anon_sym_PIPE_PIPE = 19,
+  anon_sym_AMP_AMP = 20,
+  anon_sym_EQ_EQ = 21,
+  anon_sym_BANG_EQ = 22,
+  anon_sym_LT_GT = 23,
+  anon_sym_LT = 24,
+  anon_sym_LT_EQ = 25,
+  anon_sym_GT = 26,
+  anon_sym_GT_EQ = 27,
+  anon_sym_CARET = 28,
+  anon_sym_AMP = 29,
+  anon_sym_STAR = 30,
+  anon_sym_SLASH = 31,
+  anon_sym_LT_LT = 32,
+  anon_sym_GT_GT = 33,
+  sym_register = 34,
+  sym__register_file = 35,
+  sym__half_bracket = 36,
+  sym_local_label = 37,
+  sym_float = 38,
+  sym_number = 39,
+  sym_character = 40,
+  sym_string = 41,
+  sym_label = 42,
+  sym__metadata_start = 43,
+  sym__metadata_end = 44,
+  sym_metadata_text = 45,
+  sym_directive_name = 46,
+  sym_mnemonic = 47,
+  sym_identifier = 48,
+  sym_listing_note = 49,
+  sym_comment = 50,
+  sym_source_file = 51,
+  sym_block = 52,
+  sym__last_block = 53,
+  sym__line = 54,
+  sym__statement = 55,
+  sym_instruction = 56,
+  sym_dual_instruction = 57,
+  sym_directive = 58,
+  sym__comma = 59,
+  sym__angle_string = 60,
+  sym_assignment = 61,
+  sym_metadata = 62,
+  sym__operand = 63,
+  sym__argument = 64,
+  sym__value = 65,
+  sym__register_operand = 66,
+  sym__negated = 67,
+  sym_absolute = 68,
+  sym_register_range = 69,
+  sym_modifier = 70,
+  sym_keyword_argument = 71,
+  sym_structure = 72,
+  sym__expression = 73,
+  sym__primary = 74,
+  sym_call = 75,
+  sym_list = 76,
+  sym__elements = 77,
+  sym__element = 78,
+  sym_parenthesized = 79,
+  sym_unary_expression = 80,
+  sym_binary_expression = 81,
+  aux_sym_source_file_repeat1 = 82,
+  aux_sym_source_file_repeat2 = 83,
+  aux_sym_instruction_repeat1 = 84,
+  aux_sym_directive_repeat1 = 85,
+  aux_sym_metadata_repeat1 = 86,
+  aux_sym_structure_repeat1 = 87,
+  aux_sym__elements_repeat1 = 88,
 };
 
 static const char * const ts_symbol_names[] = {
   [ts_builtin_sym_end] = "end",
   [anon_sym_LF] = "\n",
-  [anon_sym_COMMA] = ",",
   [anon_sym_COLON_COLON] = "::",
+  [anon_sym_COMMA] = ",",
+  [aux_sym__angle_string_token1] = "string",
   [anon_sym_EQ] = "=",
   [anon_sym_DASH] = "operator",
   [anon_sym_PIPE] = "|",
@@ -174,6 +178,8 @@ static const char * const ts_symbol_names[] = {
   [sym_instruction] = "instruction",
   [sym_dual_instruction] = "dual_instruction",
   [sym_directive] = "directive",
+  [sym__comma] = "_comma",
+  [sym__angle_string] = "_angle_string",
   [sym_assignment] = "assignment",
   [sym_metadata] = "metadata",
   [sym__operand] = "_operand",
@@ -207,8 +213,9 @@ static const char * const ts_symbol_names[] = {
 static const TSSymbol ts_symbol_map[] = {
   [ts_builtin_sym_end] = ts_builtin_sym_end,
   [anon_sym_LF] = anon_sym_LF,
-  [anon_sym_COMMA] = anon_sym_COMMA,
   [anon_sym_COLON_COLON] = anon_sym_COLON_COLON,
+  [anon_sym_COMMA] = anon_sym_COMMA,
+  [aux_sym__angle_string_token1] = sym_string,
   [anon_sym_EQ] = anon_sym_EQ,
   [anon_sym_DASH] = anon_sym_DASH,
   [anon_sym_PIPE] = anon_sym_PIPE,
@@ -263,6 +270,8 @@ static const TSSymbol ts_symbol_map[] = {
   [sym_instruction] = sym_instruction,
   [sym_dual_instruction] = sym_dual_instruction,
   [sym_directive] = sym_directive,
+  [sym__comma] = sym__comma,
+  [sym__angle_string] = sym__angle_string,
   [sym_assignment] = sym_assignment,
   [sym_metadata] = sym_metadata,
   [sym__operand] = sym__operand,
@@ -302,13 +311,17 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = false,
   },
+  [anon_sym_COLON_COLON] = {
+    .visible = true,
+    .named = false,
+  },
   [anon_sym_COMMA] = {
     .visible = true,
     .named = false,
   },
-  [anon_sym_COLON_COLON] = {
+  [aux_sym__angle_string_token1] = {
     .visible = true,
-    .named = false,
+    .named = true,
   },
   [anon_sym_EQ] = {
     .visible = true,
@@ -526,6 +539,14 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = true,
   },
+  [sym__comma] = {
+    .visible = false,
+    .named = true,
+  },
+  [sym__angle_string] = {
+    .visible = false,
+    .named = true,
+  },
   [sym_assignment] = {
     .visible = true,
     .named = true,
@@ -675,165 +696,173 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [17] = 17,
   [18] = 18,
   [19] = 19,
-  [20] = 14,
-  [21] = 4,
-  [22] = 12,
-  [23] = 13,
-  [24] = 16,
-  [25] = 15,
-  [26] = 6,
-  [27] = 27,
-  [28] = 17,
-  [29] = 8,
-  [30] = 18,
-  [31] = 7,
-  [32] = 9,
-  [33] = 10,
-  [34] = 11,
-  [35] = 27,
-  [36] = 36,
-  [37] = 37,
-  [38] = 38,
+  [20] = 20,
+  [21] = 21,
+  [22] = 14,
+  [23] = 23,
+  [24] = 8,
+  [25] = 21,
+  [26] = 12,
+  [27] = 20,
+  [28] = 10,
+  [29] = 11,
+  [30] = 30,
+  [31] = 13,
+  [32] = 15,
+  [33] = 17,
+  [34] = 16,
+  [35] = 18,
+  [36] = 19,
+  [37] = 9,
+  [38] = 23,
   [39] = 39,
   [40] = 40,
-  [41] = 40,
-  [42] = 40,
-  [43] = 39,
-  [44] = 39,
-  [45] = 40,
-  [46] = 39,
+  [41] = 41,
+  [42] = 42,
+  [43] = 43,
+  [44] = 44,
+  [45] = 44,
+  [46] = 43,
   [47] = 47,
-  [48] = 48,
-  [49] = 48,
-  [50] = 17,
-  [51] = 51,
-  [52] = 52,
+  [48] = 44,
+  [49] = 47,
+  [50] = 47,
+  [51] = 44,
+  [52] = 47,
   [53] = 53,
-  [54] = 54,
-  [55] = 27,
+  [54] = 20,
+  [55] = 12,
   [56] = 56,
-  [57] = 52,
-  [58] = 51,
-  [59] = 10,
-  [60] = 11,
-  [61] = 12,
-  [62] = 13,
-  [63] = 14,
-  [64] = 15,
-  [65] = 6,
-  [66] = 4,
-  [67] = 7,
-  [68] = 8,
-  [69] = 9,
-  [70] = 16,
-  [71] = 71,
-  [72] = 72,
-  [73] = 72,
-  [74] = 74,
+  [57] = 13,
+  [58] = 14,
+  [59] = 15,
+  [60] = 16,
+  [61] = 17,
+  [62] = 18,
+  [63] = 63,
+  [64] = 9,
+  [65] = 8,
+  [66] = 10,
+  [67] = 11,
+  [68] = 68,
+  [69] = 19,
+  [70] = 70,
+  [71] = 56,
+  [72] = 63,
+  [73] = 73,
+  [74] = 23,
   [75] = 75,
   [76] = 76,
-  [77] = 75,
-  [78] = 78,
+  [77] = 77,
+  [78] = 77,
   [79] = 79,
-  [80] = 80,
-  [81] = 80,
+  [80] = 79,
+  [81] = 81,
   [82] = 82,
-  [83] = 76,
-  [84] = 79,
+  [83] = 83,
+  [84] = 84,
   [85] = 79,
-  [86] = 76,
+  [86] = 82,
   [87] = 87,
-  [88] = 79,
+  [88] = 88,
   [89] = 89,
-  [90] = 90,
-  [91] = 91,
+  [90] = 89,
+  [91] = 87,
   [92] = 92,
-  [93] = 93,
+  [93] = 79,
   [94] = 94,
-  [95] = 95,
+  [95] = 89,
   [96] = 96,
-  [97] = 91,
-  [98] = 92,
-  [99] = 93,
-  [100] = 94,
-  [101] = 96,
-  [102] = 96,
-  [103] = 91,
-  [104] = 92,
-  [105] = 93,
-  [106] = 94,
-  [107] = 107,
-  [108] = 108,
+  [97] = 97,
+  [98] = 98,
+  [99] = 99,
+  [100] = 100,
+  [101] = 101,
+  [102] = 102,
+  [103] = 103,
+  [104] = 98,
+  [105] = 99,
+  [106] = 100,
+  [107] = 101,
+  [108] = 102,
   [109] = 109,
-  [110] = 90,
-  [111] = 95,
-  [112] = 107,
-  [113] = 108,
-  [114] = 95,
-  [115] = 95,
-  [116] = 90,
-  [117] = 117,
-  [118] = 117,
-  [119] = 82,
-  [120] = 74,
-  [121] = 78,
-  [122] = 117,
-  [123] = 87,
-  [124] = 124,
-  [125] = 117,
+  [110] = 103,
+  [111] = 103,
+  [112] = 68,
+  [113] = 113,
+  [114] = 97,
+  [115] = 99,
+  [116] = 100,
+  [117] = 101,
+  [118] = 102,
+  [119] = 97,
+  [120] = 96,
+  [121] = 109,
+  [122] = 97,
+  [123] = 98,
+  [124] = 94,
+  [125] = 92,
   [126] = 126,
-  [127] = 127,
+  [127] = 126,
   [128] = 128,
-  [129] = 129,
-  [130] = 130,
-  [131] = 131,
-  [132] = 132,
-  [133] = 133,
-  [134] = 132,
+  [129] = 81,
+  [130] = 126,
+  [131] = 126,
+  [132] = 83,
+  [133] = 84,
+  [134] = 134,
   [135] = 135,
   [136] = 136,
-  [137] = 136,
+  [137] = 137,
   [138] = 138,
   [139] = 139,
   [140] = 140,
   [141] = 141,
-  [142] = 142,
+  [142] = 140,
   [143] = 143,
   [144] = 144,
-  [145] = 145,
+  [145] = 141,
   [146] = 146,
-  [147] = 74,
+  [147] = 147,
   [148] = 148,
   [149] = 149,
   [150] = 150,
   [151] = 151,
-  [152] = 152,
+  [152] = 84,
   [153] = 153,
-  [154] = 17,
+  [154] = 154,
   [155] = 155,
   [156] = 156,
   [157] = 157,
   [158] = 158,
   [159] = 159,
-  [160] = 16,
+  [160] = 160,
   [161] = 161,
-  [162] = 158,
+  [162] = 20,
   [163] = 163,
   [164] = 164,
   [165] = 165,
-  [166] = 7,
-  [167] = 158,
-  [168] = 8,
-  [169] = 169,
-  [170] = 9,
-  [171] = 165,
-  [172] = 165,
-  [173] = 158,
-  [174] = 6,
-  [175] = 4,
-  [176] = 176,
-  [177] = 165,
-  [178] = 178,
+  [166] = 166,
+  [167] = 10,
+  [168] = 12,
+  [169] = 166,
+  [170] = 170,
+  [171] = 171,
+  [172] = 172,
+  [173] = 19,
+  [174] = 172,
+  [175] = 175,
+  [176] = 172,
+  [177] = 177,
+  [178] = 9,
+  [179] = 166,
+  [180] = 166,
+  [181] = 8,
+  [182] = 172,
+  [183] = 183,
+  [184] = 184,
+  [185] = 185,
+  [186] = 11,
 };
 
 static bool ts_lex(TSLexer *lexer, TSStateId state) {
@@ -841,55 +870,55 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
   eof = lexer->eof(lexer);
   switch (state) {
     case 0:
-      if (eof) ADVANCE(136);
+      if (eof) ADVANCE(146);
       ADVANCE_MAP(
-        '\n', 138,
-        '!', 158,
-        '"', 22,
-        '%', 159,
-        '&', 170,
-        '\'', 105,
-        '(', 152,
-        ')', 153,
-        '*', 171,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '.', 262,
-        '/', 172,
-        ':', 147,
-        '<', 165,
-        '=', 142,
-        '>', 167,
-        '[', 154,
-        '\\', 37,
-        ']', 149,
-        '^', 169,
-        'a', 254,
-        't', 289,
-        '{', 150,
-        '|', 145,
-        '}', 151,
-        '~', 156,
-        '#', 326,
-        ';', 326,
-        's', 256,
-        'v', 256,
+        '\n', 148,
+        '!', 169,
+        '"', 23,
+        '%', 170,
+        '&', 181,
+        '\'', 114,
+        '(', 163,
+        ')', 164,
+        '*', 182,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '.', 273,
+        '/', 183,
+        ':', 158,
+        '<', 176,
+        '=', 153,
+        '>', 178,
+        '[', 165,
+        '\\', 38,
+        ']', 160,
+        '^', 180,
+        'a', 265,
+        't', 300,
+        '{', 161,
+        '|', 156,
+        '}', 162,
+        '~', 167,
+        '#', 338,
+        ';', 338,
+        's', 267,
+        'v', 267,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(0);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
       if (lookahead == '$' ||
           ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 1:
-      if (lookahead == '\t') ADVANCE(89);
-      if (lookahead == ' ') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(42);
+      if (lookahead == '\t') ADVANCE(98);
+      if (lookahead == ' ') ADVANCE(95);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(43);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(1);
@@ -897,16 +926,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(83);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 2:
-      if (lookahead == '\t') ADVANCE(89);
-      if (lookahead == ' ') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(191);
-      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '\t') ADVANCE(98);
+      if (lookahead == ' ') ADVANCE(95);
+      if (lookahead == ':') ADVANCE(202);
+      if (lookahead == '\\') ADVANCE(42);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
@@ -914,125 +943,125 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(87);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 3:
-      if (lookahead == '\t') ADVANCE(26);
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == '\t') ADVANCE(27);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
       if (lookahead != 0 &&
           lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 4:
-      if (lookahead == '\t') ADVANCE(52);
-      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == '\t') ADVANCE(53);
+      if (lookahead == ')') ADVANCE(314);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 5:
-      if (lookahead == '\t') ADVANCE(110);
+      if (lookahead == '\t') ADVANCE(119);
       END_STATE();
     case 6:
-      if (lookahead == '\t') ADVANCE(95);
-      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == '\t') ADVANCE(104);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
           lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 7:
-      if (lookahead == '\t') ADVANCE(67);
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '\t') ADVANCE(68);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 8:
       if (lookahead == '\n') ADVANCE(8);
-      if (lookahead == '.') ADVANCE(205);
+      if (lookahead == '.') ADVANCE(216);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(200);
-      if (lookahead != 0) ADVANCE(209);
+          lookahead == ' ') ADVANCE(211);
+      if (lookahead != 0) ADVANCE(220);
       END_STATE();
     case 9:
-      if (lookahead == ' ') ADVANCE(301);
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == ' ') ADVANCE(312);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 10:
-      if (lookahead == ' ') ADVANCE(309);
+      if (lookahead == ' ') ADVANCE(321);
       END_STATE();
     case 11:
-      if (lookahead == ' ') ADVANCE(304);
-      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == ' ') ADVANCE(315);
+      if (lookahead == ')') ADVANCE(314);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 12:
-      if (lookahead == ' ') ADVANCE(307);
-      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == ' ') ADVANCE(319);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 13:
-      if (lookahead == ' ') ADVANCE(121);
+      if (lookahead == ' ') ADVANCE(130);
       END_STATE();
     case 14:
-      if (lookahead == ' ') ADVANCE(300);
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == ' ') ADVANCE(311);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 15:
-      if (lookahead == ' ') ADVANCE(27);
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == ' ') ADVANCE(28);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 16:
-      if (lookahead == ' ') ADVANCE(53);
-      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == ' ') ADVANCE(54);
+      if (lookahead == ')') ADVANCE(314);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 17:
-      if (lookahead == ' ') ADVANCE(111);
+      if (lookahead == ' ') ADVANCE(120);
       END_STATE();
     case 18:
-      if (lookahead == ' ') ADVANCE(96);
-      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == ' ') ADVANCE(105);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 19:
-      if (lookahead == ' ') ADVANCE(68);
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == ' ') ADVANCE(69);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 20:
       ADVANCE_MAP(
-        '!', 158,
-        '%', 159,
-        '&', 170,
-        '(', 152,
-        '*', 171,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '/', 172,
-        '<', 165,
-        '=', 92,
-        '>', 167,
-        '\\', 37,
-        '^', 169,
-        '|', 145,
-        '}', 151,
-        '#', 326,
-        ';', 326,
+        '!', 169,
+        '%', 170,
+        '&', 181,
+        '(', 163,
+        '*', 182,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '/', 183,
+        '<', 176,
+        '=', 101,
+        '>', 178,
+        '\\', 38,
+        '^', 180,
+        '|', 156,
+        '}', 162,
+        '#', 338,
+        ';', 338,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
@@ -1042,139 +1071,145 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 21:
       ADVANCE_MAP(
-        '!', 157,
-        '"', 22,
-        '%', 159,
-        '\'', 105,
-        '(', 152,
-        '+', 155,
-        '-', 143,
-        '.', 297,
-        '/', 63,
-        '[', 154,
-        '\\', 37,
-        '~', 156,
-        '#', 326,
-        ';', 326,
+        '!', 168,
+        '"', 23,
+        '%', 170,
+        '\'', 114,
+        '(', 163,
+        '+', 166,
+        '-', 154,
+        '.', 308,
+        '/', 64,
+        '[', 165,
+        '\\', 38,
+        '~', 167,
+        '#', 338,
+        ';', 338,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
           lookahead == ' ') SKIP(21);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
       if (lookahead == '$' ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 22:
-      if (lookahead == '"') ADVANCE(190);
-      if (lookahead == '\\') ADVANCE(128);
+      if (lookahead == '!') ADVANCE(139);
+      if (lookahead == '>') ADVANCE(151);
       if (lookahead != 0 &&
           lookahead != '\n') ADVANCE(22);
       END_STATE();
     case 23:
-      if (lookahead == '"') ADVANCE(83);
+      if (lookahead == '"') ADVANCE(201);
+      if (lookahead == '\\') ADVANCE(137);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(23);
+      END_STATE();
+    case 24:
+      if (lookahead == '"') ADVANCE(84);
       if (lookahead == ':') ADVANCE(3);
-      if (lookahead == '\\') ADVANCE(81);
+      if (lookahead == '\\') ADVANCE(82);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(34);
+          lookahead == ';') ADVANCE(35);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(23);
-      END_STATE();
-    case 24:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'a') ADVANCE(33);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(24);
       END_STATE();
     case 25:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'e') ADVANCE(15);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'a') ADVANCE(34);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 26:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'f') ADVANCE(28);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'e') ADVANCE(15);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 27:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'f') ADVANCE(31);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'f') ADVANCE(29);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 28:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'i') ADVANCE(29);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'f') ADVANCE(32);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 29:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'l') ADVANCE(25);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'i') ADVANCE(30);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 30:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'm') ADVANCE(24);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'l') ADVANCE(26);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 31:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'o') ADVANCE(32);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'm') ADVANCE(25);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 32:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 'r') ADVANCE(30);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'o') ADVANCE(33);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 33:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
-      if (lookahead == 't') ADVANCE(9);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 'r') ADVANCE(31);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 34:
-      if (lookahead == '"') ADVANCE(89);
-      if (lookahead == '\\') ADVANCE(130);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead == 't') ADVANCE(9);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
     case 35:
-      if (lookahead == '"') ADVANCE(34);
-      if (lookahead == '/') ADVANCE(63);
-      if (lookahead == '<') ADVANCE(103);
-      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '"') ADVANCE(98);
+      if (lookahead == '\\') ADVANCE(140);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(35);
+      END_STATE();
+    case 36:
+      if (lookahead == '"') ADVANCE(35);
+      if (lookahead == '/') ADVANCE(64);
+      if (lookahead == '<') ADVANCE(112);
+      if (lookahead == '\\') ADVANCE(42);
       if (lookahead == '#' ||
-          lookahead == ';') ADVANCE(326);
+          lookahead == ';') ADVANCE(338);
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
-          lookahead == ' ') SKIP(35);
+          lookahead == ' ') SKIP(36);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
           ('a' <= lookahead && lookahead <= 'f')) ADVANCE(2);
@@ -1182,2586 +1217,2694 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == '.' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(87);
-      END_STATE();
-    case 36:
-      if (lookahead == '\'') ADVANCE(189);
-      if (lookahead == '\\') ADVANCE(129);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(36);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
     case 37:
-      if (lookahead == '(') ADVANCE(44);
-      if (lookahead == '+' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      if (lookahead == '\'') ADVANCE(200);
+      if (lookahead == '\\') ADVANCE(138);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(37);
       END_STATE();
     case 38:
-      if (lookahead == '(') ADVANCE(46);
-      if (lookahead == ':') ADVANCE(5);
-      if (lookahead == '+' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
-      END_STATE();
-    case 39:
       if (lookahead == '(') ADVANCE(45);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
-    case 40:
-      if (lookahead == '(') ADVANCE(48);
+    case 39:
+      if (lookahead == '(') ADVANCE(47);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
-    case 41:
-      if (lookahead == '(') ADVANCE(61);
+    case 40:
+      if (lookahead == '(') ADVANCE(46);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
-    case 42:
+    case 41:
       if (lookahead == '(') ADVANCE(49);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
-    case 43:
+    case 42:
       if (lookahead == '(') ADVANCE(62);
       if (lookahead == '+' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('@' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
+      END_STATE();
+    case 43:
+      if (lookahead == '(') ADVANCE(50);
+      if (lookahead == ':') ADVANCE(5);
+      if (lookahead == '+' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(83);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          lookahead != ' ' &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 44:
-      if (lookahead == ')') ADVANCE(298);
+      if (lookahead == '(') ADVANCE(63);
+      if (lookahead == '+' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(264);
       END_STATE();
     case 45:
-      if (lookahead == ')') ADVANCE(188);
+      if (lookahead == ')') ADVANCE(309);
       END_STATE();
     case 46:
-      if (lookahead == ')') ADVANCE(252);
+      if (lookahead == ')') ADVANCE(199);
+      END_STATE();
+    case 47:
+      if (lookahead == ')') ADVANCE(263);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
-    case 47:
-      if (lookahead == ')') ADVANCE(302);
+    case 48:
+      if (lookahead == ')') ADVANCE(313);
       if (lookahead == ':') ADVANCE(4);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ') ADVANCE(60);
+          lookahead == ' ') ADVANCE(61);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(47);
-      END_STATE();
-    case 48:
-      if (lookahead == ')') ADVANCE(239);
-      if (lookahead == ':') ADVANCE(5);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != ' ' &&
-          lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(48);
       END_STATE();
     case 49:
-      if (lookahead == ')') ADVANCE(82);
+      if (lookahead == ')') ADVANCE(250);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
     case 50:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'a') ADVANCE(59);
+      if (lookahead == ')') ADVANCE(83);
+      if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          (lookahead < '\t' || '\r' < lookahead) &&
+          lookahead != ' ' &&
+          lookahead != ':' &&
+          lookahead != ';') ADVANCE(85);
       END_STATE();
     case 51:
-      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'a') ADVANCE(60);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(61);
+      END_STATE();
+    case 52:
+      if (lookahead == ')') ADVANCE(314);
       if (lookahead == 'e') ADVANCE(16);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
-      END_STATE();
-    case 52:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'f') ADVANCE(54);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 53:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'f') ADVANCE(57);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'f') ADVANCE(55);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 54:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'i') ADVANCE(55);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'f') ADVANCE(58);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 55:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'l') ADVANCE(51);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'i') ADVANCE(56);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 56:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'm') ADVANCE(50);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'l') ADVANCE(52);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 57:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'o') ADVANCE(58);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'm') ADVANCE(51);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 58:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead == 'r') ADVANCE(56);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'o') ADVANCE(59);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 59:
-      if (lookahead == ')') ADVANCE(303);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead == 'r') ADVANCE(57);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(61);
+      END_STATE();
+    case 60:
+      if (lookahead == ')') ADVANCE(314);
       if (lookahead == 't') ADVANCE(11);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
-      END_STATE();
-    case 60:
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 61:
-      if (lookahead == ')') ADVANCE(87);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(61);
       END_STATE();
     case 62:
-      if (lookahead == ')') ADVANCE(253);
+      if (lookahead == ')') ADVANCE(96);
       END_STATE();
     case 63:
-      if (lookahead == '*') ADVANCE(75);
-      if (lookahead == '/') ADVANCE(326);
+      if (lookahead == ')') ADVANCE(264);
       END_STATE();
     case 64:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == '/') ADVANCE(310);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(76);
+      if (lookahead == '/') ADVANCE(338);
       END_STATE();
     case 65:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'a') ADVANCE(74);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == '/') ADVANCE(322);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 66:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'e') ADVANCE(19);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'a') ADVANCE(75);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 67:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'f') ADVANCE(69);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'e') ADVANCE(19);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 68:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'f') ADVANCE(72);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'f') ADVANCE(70);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 69:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'i') ADVANCE(70);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'f') ADVANCE(73);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 70:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'l') ADVANCE(66);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'i') ADVANCE(71);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 71:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'm') ADVANCE(65);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'l') ADVANCE(67);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 72:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'o') ADVANCE(73);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'm') ADVANCE(66);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 73:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 'r') ADVANCE(71);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'o') ADVANCE(74);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 74:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead == 't') ADVANCE(14);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 'r') ADVANCE(72);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 75:
-      if (lookahead == '*') ADVANCE(64);
-      if (lookahead != 0) ADVANCE(75);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead == 't') ADVANCE(14);
+      if (lookahead != 0) ADVANCE(76);
       END_STATE();
     case 76:
-      if (lookahead == '*') ADVANCE(78);
-      if (lookahead == '/') ADVANCE(314);
+      if (lookahead == '*') ADVANCE(65);
+      if (lookahead != 0) ADVANCE(76);
+      END_STATE();
+    case 77:
+      if (lookahead == '*') ADVANCE(79);
+      if (lookahead == '/') ADVANCE(326);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
-      END_STATE();
-    case 77:
-      if (lookahead == '*') ADVANCE(77);
-      if (lookahead == '/') ADVANCE(315);
-      if (lookahead == ':') ADVANCE(7);
-      if (('\t' <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ' ||
-          lookahead == ';') ADVANCE(75);
-      if (lookahead != 0) ADVANCE(78);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
     case 78:
-      if (lookahead == '*') ADVANCE(77);
+      if (lookahead == '*') ADVANCE(78);
+      if (lookahead == '/') ADVANCE(327);
       if (lookahead == ':') ADVANCE(7);
       if (('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(75);
-      if (lookahead != 0) ADVANCE(78);
+          lookahead == ';') ADVANCE(76);
+      if (lookahead != 0) ADVANCE(79);
       END_STATE();
     case 79:
-      if (lookahead == '/') ADVANCE(63);
-      if (lookahead == '\\') ADVANCE(43);
+      if (lookahead == '*') ADVANCE(78);
+      if (lookahead == ':') ADVANCE(7);
+      if (('\t' <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(76);
+      if (lookahead != 0) ADVANCE(79);
+      END_STATE();
+    case 80:
+      if (lookahead == '/') ADVANCE(64);
+      if (lookahead == '\\') ADVANCE(44);
       if (lookahead == '#' ||
-          lookahead == ';') ADVANCE(326);
+          lookahead == ';') ADVANCE(338);
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
-          lookahead == ' ') SKIP(79);
+          lookahead == ' ') SKIP(80);
       if (lookahead == '$' ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
-      END_STATE();
-    case 80:
-      if (lookahead == ':') ADVANCE(140);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(264);
       END_STATE();
     case 81:
+      if (lookahead == ':') ADVANCE(149);
+      END_STATE();
+    case 82:
       if (lookahead == ':') ADVANCE(3);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(34);
+          lookahead == ';') ADVANCE(35);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(23);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(24);
       END_STATE();
-    case 82:
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(42);
+    case 83:
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(43);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(82);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(83);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
-    case 83:
-      if (lookahead == ':') ADVANCE(192);
+    case 84:
+      if (lookahead == ':') ADVANCE(203);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
-    case 84:
+    case 85:
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
-    case 85:
+    case 86:
       if (lookahead == ':') ADVANCE(6);
-      if (lookahead == '>') ADVANCE(90);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'k') ADVANCE(88);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(103);
+          lookahead == ';') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(85);
-      END_STATE();
-    case 86:
-      if (lookahead == ':') ADVANCE(191);
-      if (lookahead == '<') ADVANCE(103);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
       END_STATE();
     case 87:
-      if (lookahead == ':') ADVANCE(191);
-      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'n') ADVANCE(86);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 88:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'n') ADVANCE(90);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 89:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'n') ADVANCE(94);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 90:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'o') ADVANCE(92);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 91:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'u') ADVANCE(87);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 92:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == 'w') ADVANCE(89);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 93:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(99);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 94:
+      if (lookahead == ':') ADVANCE(6);
+      if (lookahead == '>') ADVANCE(316);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(112);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
+      END_STATE();
+    case 95:
+      if (lookahead == ':') ADVANCE(202);
+      if (lookahead == '<') ADVANCE(112);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
+      END_STATE();
+    case 96:
+      if (lookahead == ':') ADVANCE(202);
+      if (lookahead == '\\') ADVANCE(42);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(87);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(96);
       END_STATE();
-    case 88:
-      if (lookahead == ':') ADVANCE(191);
-      if (lookahead == 'o') ADVANCE(112);
+    case 97:
+      if (lookahead == ':') ADVANCE(202);
+      if (lookahead == 'o') ADVANCE(121);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       END_STATE();
-    case 89:
-      if (lookahead == ':') ADVANCE(191);
+    case 98:
+      if (lookahead == ':') ADVANCE(202);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       END_STATE();
-    case 90:
-      if (lookahead == ':') ADVANCE(193);
-      if (lookahead == '>') ADVANCE(90);
+    case 99:
+      if (lookahead == ':') ADVANCE(204);
+      if (lookahead == '>') ADVANCE(99);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(103);
+          lookahead == ';') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(85);
-      END_STATE();
-    case 91:
-      if (lookahead == ':') ADVANCE(194);
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 92:
-      if (lookahead == '=') ADVANCE(162);
-      END_STATE();
-    case 93:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'a') ADVANCE(102);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 94:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'e') ADVANCE(18);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 95:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'f') ADVANCE(97);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 96:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'f') ADVANCE(100);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 97:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'i') ADVANCE(98);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 98:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'l') ADVANCE(94);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
-      END_STATE();
-    case 99:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'm') ADVANCE(93);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
       END_STATE();
     case 100:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'o') ADVANCE(101);
+      if (lookahead == ':') ADVANCE(205);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 101:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 'r') ADVANCE(99);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+      if (lookahead == '=') ADVANCE(173);
       END_STATE();
     case 102:
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead == 't') ADVANCE(12);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'a') ADVANCE(111);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 103:
-      if (lookahead == '>') ADVANCE(91);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'e') ADVANCE(18);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 104:
-      if (lookahead == '[') ADVANCE(177);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(104);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'f') ADVANCE(106);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 105:
-      if (lookahead == '\\') ADVANCE(129);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'f') ADVANCE(109);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\'') ADVANCE(36);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 106:
-      if (lookahead == 'a') ADVANCE(123);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'i') ADVANCE(107);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 107:
-      if (lookahead == 'c') ADVANCE(122);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'l') ADVANCE(103);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 108:
-      if (lookahead == 'e') ADVANCE(17);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'm') ADVANCE(102);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 109:
-      if (lookahead == 'e') ADVANCE(107);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'o') ADVANCE(110);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 110:
-      if (lookahead == 'f') ADVANCE(113);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 'r') ADVANCE(108);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 111:
-      if (lookahead == 'f') ADVANCE(118);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead == 't') ADVANCE(12);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 112:
-      if (lookahead == 'f') ADVANCE(13);
+      if (lookahead == '>') ADVANCE(100);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 113:
-      if (lookahead == 'i') ADVANCE(115);
+      if (lookahead == '[') ADVANCE(188);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(113);
       END_STATE();
     case 114:
-      if (lookahead == 'i') ADVANCE(119);
+      if (lookahead == '\\') ADVANCE(138);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\'') ADVANCE(37);
       END_STATE();
     case 115:
-      if (lookahead == 'l') ADVANCE(108);
+      if (lookahead == 'a') ADVANCE(132);
       END_STATE();
     case 116:
-      if (lookahead == 'm') ADVANCE(106);
+      if (lookahead == 'c') ADVANCE(131);
       END_STATE();
     case 117:
-      if (lookahead == 'n') ADVANCE(309);
+      if (lookahead == 'e') ADVANCE(17);
       END_STATE();
     case 118:
-      if (lookahead == 'o') ADVANCE(120);
+      if (lookahead == 'e') ADVANCE(116);
       END_STATE();
     case 119:
-      if (lookahead == 'o') ADVANCE(117);
+      if (lookahead == 'f') ADVANCE(122);
       END_STATE();
     case 120:
-      if (lookahead == 'r') ADVANCE(116);
+      if (lookahead == 'f') ADVANCE(127);
       END_STATE();
     case 121:
-      if (lookahead == 's') ADVANCE(109);
+      if (lookahead == 'f') ADVANCE(13);
       END_STATE();
     case 122:
-      if (lookahead == 't') ADVANCE(114);
+      if (lookahead == 'i') ADVANCE(124);
       END_STATE();
     case 123:
-      if (lookahead == 't') ADVANCE(10);
+      if (lookahead == 'i') ADVANCE(128);
       END_STATE();
     case 124:
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(127);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
+      if (lookahead == 'l') ADVANCE(117);
       END_STATE();
     case 125:
-      if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(124);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(125);
+      if (lookahead == 'm') ADVANCE(115);
       END_STATE();
     case 126:
-      if (lookahead == 'h' ||
-          lookahead == 'l') ADVANCE(178);
+      if (lookahead == 'n') ADVANCE(321);
       END_STATE();
     case 127:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
+      if (lookahead == 'o') ADVANCE(129);
       END_STATE();
     case 128:
+      if (lookahead == 'o') ADVANCE(126);
+      END_STATE();
+    case 129:
+      if (lookahead == 'r') ADVANCE(125);
+      END_STATE();
+    case 130:
+      if (lookahead == 's') ADVANCE(118);
+      END_STATE();
+    case 131:
+      if (lookahead == 't') ADVANCE(123);
+      END_STATE();
+    case 132:
+      if (lookahead == 't') ADVANCE(10);
+      END_STATE();
+    case 133:
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(136);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(195);
+      END_STATE();
+    case 134:
+      if (lookahead == 'P' ||
+          lookahead == 'p') ADVANCE(133);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(134);
+      END_STATE();
+    case 135:
+      if (lookahead == 'h' ||
+          lookahead == 'l') ADVANCE(189);
+      END_STATE();
+    case 136:
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(195);
+      END_STATE();
+    case 137:
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(23);
+      END_STATE();
+    case 138:
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(37);
+      END_STATE();
+    case 139:
       if (lookahead != 0 &&
           lookahead != '\n') ADVANCE(22);
       END_STATE();
-    case 129:
+    case 140:
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(36);
+          lookahead != '\n') ADVANCE(35);
       END_STATE();
-    case 130:
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(34);
-      END_STATE();
-    case 131:
-      if (eof) ADVANCE(136);
+    case 141:
+      if (eof) ADVANCE(146);
       ADVANCE_MAP(
-        '\n', 137,
-        '!', 158,
-        '"', 22,
-        '%', 159,
-        '&', 170,
-        '\'', 105,
-        '(', 152,
-        ')', 153,
-        '*', 171,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '.', 297,
-        '/', 172,
-        ':', 146,
-        '<', 165,
-        '=', 142,
-        '>', 167,
-        '[', 154,
-        '\\', 37,
-        ']', 148,
-        '^', 169,
-        'a', 255,
-        't', 291,
-        '{', 150,
-        '|', 145,
-        '~', 156,
-        '#', 326,
-        ';', 326,
-        's', 257,
-        'v', 257,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(131);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
-      if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
-      END_STATE();
-    case 132:
-      if (eof) ADVANCE(136);
-      ADVANCE_MAP(
-        '\n', 137,
-        '!', 158,
-        '"', 22,
-        '%', 159,
-        '&', 170,
-        '\'', 105,
-        '(', 152,
-        '*', 171,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '.', 297,
-        '/', 172,
-        ':', 147,
-        '<', 165,
-        '=', 142,
-        '>', 167,
-        '[', 154,
-        '\\', 37,
-        ']', 149,
-        '^', 169,
-        'a', 254,
-        't', 289,
-        '{', 150,
-        '|', 145,
-        '~', 156,
-        '#', 326,
-        ';', 326,
-        's', 256,
-        'v', 256,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(132);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
-      if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= '_') ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
-      END_STATE();
-    case 133:
-      if (eof) ADVANCE(136);
-      ADVANCE_MAP(
-        '\n', 137,
-        '!', 157,
-        '"', 22,
-        '%', 159,
-        '\'', 105,
-        '(', 152,
-        ')', 153,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '.', 297,
-        '/', 63,
-        ':', 80,
-        '=', 141,
-        '[', 154,
-        '\\', 37,
-        ']', 148,
-        'a', 254,
-        't', 289,
-        '{', 150,
-        '|', 144,
-        '~', 156,
-        '#', 326,
-        ';', 326,
-        's', 256,
-        'v', 256,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(133);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
-      if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
-      END_STATE();
-    case 134:
-      if (eof) ADVANCE(136);
-      ADVANCE_MAP(
-        '\n', 137,
-        '!', 157,
-        '"', 22,
-        '%', 159,
-        '\'', 105,
-        '(', 152,
-        ')', 153,
-        '+', 155,
-        ',', 139,
-        '-', 143,
-        '.', 297,
-        '/', 63,
-        '[', 154,
-        '\\', 37,
-        ']', 148,
-        'a', 255,
-        't', 291,
-        '{', 150,
-        '|', 144,
-        '~', 156,
-        '#', 326,
-        ';', 326,
-        's', 257,
-        'v', 257,
-      );
-      if (lookahead == '\t' ||
-          lookahead == '\f' ||
-          lookahead == '\r' ||
-          lookahead == ' ') SKIP(134);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
-      if (lookahead == '$' ||
-          ('@' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
-      END_STATE();
-    case 135:
-      if (eof) ADVANCE(136);
-      ADVANCE_MAP(
-        '\n', 137,
+        '\n', 147,
+        '!', 169,
         '"', 23,
-        '#', 314,
-        '(', 47,
-        '.', 214,
-        '/', 76,
-        ';', 326,
-        '<', 85,
-        'D', 240,
+        '%', 170,
+        '&', 181,
+        '\'', 114,
+        '(', 163,
+        ')', 164,
+        '*', 182,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '.', 308,
+        '/', 183,
+        ':', 157,
+        '<', 176,
+        '=', 153,
+        '>', 178,
+        '[', 165,
         '\\', 38,
+        ']', 159,
+        '^', 180,
+        'a', 266,
+        't', 302,
+        '{', 161,
+        '|', 156,
+        '~', 167,
+        '#', 338,
+        ';', 338,
+        's', 268,
+        'v', 268,
       );
       if (lookahead == '\t' ||
           lookahead == '\f' ||
           lookahead == '\r' ||
-          lookahead == ' ') SKIP(135);
+          lookahead == ' ') SKIP(141);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= '_') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 142:
+      if (eof) ADVANCE(146);
+      ADVANCE_MAP(
+        '\n', 147,
+        '!', 169,
+        '"', 23,
+        '%', 170,
+        '&', 181,
+        '\'', 114,
+        '(', 163,
+        '*', 182,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '.', 308,
+        '/', 183,
+        ':', 158,
+        '<', 176,
+        '=', 153,
+        '>', 178,
+        '[', 165,
+        '\\', 38,
+        ']', 160,
+        '^', 180,
+        'a', 265,
+        't', 300,
+        '{', 161,
+        '|', 156,
+        '~', 167,
+        '#', 338,
+        ';', 338,
+        's', 267,
+        'v', 267,
+      );
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(142);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= '_') ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 143:
+      if (eof) ADVANCE(146);
+      ADVANCE_MAP(
+        '\n', 147,
+        '!', 168,
+        '"', 23,
+        '%', 170,
+        '\'', 114,
+        '(', 163,
+        ')', 164,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '.', 308,
+        '/', 64,
+        ':', 81,
+        '<', 22,
+        '=', 152,
+        '[', 165,
+        '\\', 38,
+        ']', 159,
+        'a', 265,
+        't', 300,
+        '{', 161,
+        '|', 155,
+        '~', 167,
+        '#', 338,
+        ';', 338,
+        's', 267,
+        'v', 267,
+      );
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(143);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 144:
+      if (eof) ADVANCE(146);
+      ADVANCE_MAP(
+        '\n', 147,
+        '!', 168,
+        '"', 23,
+        '%', 170,
+        '\'', 114,
+        '(', 163,
+        ')', 164,
+        '+', 166,
+        ',', 150,
+        '-', 154,
+        '.', 308,
+        '/', 64,
+        '<', 22,
+        '=', 152,
+        '[', 165,
+        '\\', 38,
+        ']', 159,
+        'a', 266,
+        't', 302,
+        '{', 161,
+        '|', 155,
+        '~', 167,
+        '#', 338,
+        ';', 338,
+        's', 268,
+        'v', 268,
+      );
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(144);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
+      if (lookahead == '$' ||
+          ('@' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 145:
+      if (eof) ADVANCE(146);
+      ADVANCE_MAP(
+        '\n', 147,
+        '"', 24,
+        '#', 326,
+        '(', 48,
+        '.', 225,
+        '/', 77,
+        ';', 338,
+        '<', 91,
+        'D', 251,
+        '\\', 39,
+      );
+      if (lookahead == '\t' ||
+          lookahead == '\f' ||
+          lookahead == '\r' ||
+          lookahead == ' ') SKIP(145);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(252);
       if (lookahead == '$' ||
           ('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(263);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '.' || '<' < lookahead)) ADVANCE(84);
-      END_STATE();
-    case 136:
-      ACCEPT_TOKEN(ts_builtin_sym_end);
-      END_STATE();
-    case 137:
-      ACCEPT_TOKEN(anon_sym_LF);
-      END_STATE();
-    case 138:
-      ACCEPT_TOKEN(anon_sym_LF);
-      if (lookahead == '\n') ADVANCE(8);
-      if (lookahead == '.') ADVANCE(205);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(200);
-      if (lookahead != 0) ADVANCE(209);
-      END_STATE();
-    case 139:
-      ACCEPT_TOKEN(anon_sym_COMMA);
-      END_STATE();
-    case 140:
-      ACCEPT_TOKEN(anon_sym_COLON_COLON);
-      END_STATE();
-    case 141:
-      ACCEPT_TOKEN(anon_sym_EQ);
-      END_STATE();
-    case 142:
-      ACCEPT_TOKEN(anon_sym_EQ);
-      if (lookahead == '=') ADVANCE(162);
-      END_STATE();
-    case 143:
-      ACCEPT_TOKEN(anon_sym_DASH);
-      END_STATE();
-    case 144:
-      ACCEPT_TOKEN(anon_sym_PIPE);
-      END_STATE();
-    case 145:
-      ACCEPT_TOKEN(anon_sym_PIPE);
-      if (lookahead == '|') ADVANCE(160);
+          (lookahead < '.' || '<' < lookahead)) ADVANCE(85);
       END_STATE();
     case 146:
-      ACCEPT_TOKEN(anon_sym_COLON);
+      ACCEPT_TOKEN(ts_builtin_sym_end);
       END_STATE();
     case 147:
-      ACCEPT_TOKEN(anon_sym_COLON);
-      if (lookahead == ':') ADVANCE(140);
+      ACCEPT_TOKEN(anon_sym_LF);
       END_STATE();
     case 148:
-      ACCEPT_TOKEN(anon_sym_RBRACK);
+      ACCEPT_TOKEN(anon_sym_LF);
+      if (lookahead == '\n') ADVANCE(8);
+      if (lookahead == '.') ADVANCE(216);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(211);
+      if (lookahead != 0) ADVANCE(220);
       END_STATE();
     case 149:
-      ACCEPT_TOKEN(anon_sym_RBRACK);
-      if (lookahead == '.') ADVANCE(126);
+      ACCEPT_TOKEN(anon_sym_COLON_COLON);
       END_STATE();
     case 150:
-      ACCEPT_TOKEN(anon_sym_LBRACE);
+      ACCEPT_TOKEN(anon_sym_COMMA);
       END_STATE();
     case 151:
-      ACCEPT_TOKEN(anon_sym_RBRACE);
+      ACCEPT_TOKEN(aux_sym__angle_string_token1);
       END_STATE();
     case 152:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
+      ACCEPT_TOKEN(anon_sym_EQ);
       END_STATE();
     case 153:
-      ACCEPT_TOKEN(anon_sym_RPAREN);
+      ACCEPT_TOKEN(anon_sym_EQ);
+      if (lookahead == '=') ADVANCE(173);
       END_STATE();
     case 154:
-      ACCEPT_TOKEN(anon_sym_LBRACK);
+      ACCEPT_TOKEN(anon_sym_DASH);
       END_STATE();
     case 155:
-      ACCEPT_TOKEN(anon_sym_PLUS);
+      ACCEPT_TOKEN(anon_sym_PIPE);
       END_STATE();
     case 156:
-      ACCEPT_TOKEN(anon_sym_TILDE);
+      ACCEPT_TOKEN(anon_sym_PIPE);
+      if (lookahead == '|') ADVANCE(171);
       END_STATE();
     case 157:
-      ACCEPT_TOKEN(anon_sym_BANG);
+      ACCEPT_TOKEN(anon_sym_COLON);
       END_STATE();
     case 158:
-      ACCEPT_TOKEN(anon_sym_BANG);
-      if (lookahead == '=') ADVANCE(163);
+      ACCEPT_TOKEN(anon_sym_COLON);
+      if (lookahead == ':') ADVANCE(149);
       END_STATE();
     case 159:
-      ACCEPT_TOKEN(anon_sym_PERCENT);
+      ACCEPT_TOKEN(anon_sym_RBRACK);
       END_STATE();
     case 160:
-      ACCEPT_TOKEN(anon_sym_PIPE_PIPE);
+      ACCEPT_TOKEN(anon_sym_RBRACK);
+      if (lookahead == '.') ADVANCE(135);
       END_STATE();
     case 161:
-      ACCEPT_TOKEN(anon_sym_AMP_AMP);
+      ACCEPT_TOKEN(anon_sym_LBRACE);
       END_STATE();
     case 162:
-      ACCEPT_TOKEN(anon_sym_EQ_EQ);
+      ACCEPT_TOKEN(anon_sym_RBRACE);
       END_STATE();
     case 163:
-      ACCEPT_TOKEN(anon_sym_BANG_EQ);
+      ACCEPT_TOKEN(anon_sym_LPAREN);
       END_STATE();
     case 164:
-      ACCEPT_TOKEN(anon_sym_LT_GT);
+      ACCEPT_TOKEN(anon_sym_RPAREN);
       END_STATE();
     case 165:
-      ACCEPT_TOKEN(anon_sym_LT);
-      if (lookahead == '<') ADVANCE(173);
-      if (lookahead == '=') ADVANCE(166);
-      if (lookahead == '>') ADVANCE(164);
+      ACCEPT_TOKEN(anon_sym_LBRACK);
       END_STATE();
     case 166:
-      ACCEPT_TOKEN(anon_sym_LT_EQ);
+      ACCEPT_TOKEN(anon_sym_PLUS);
       END_STATE();
     case 167:
-      ACCEPT_TOKEN(anon_sym_GT);
-      if (lookahead == '=') ADVANCE(168);
-      if (lookahead == '>') ADVANCE(174);
+      ACCEPT_TOKEN(anon_sym_TILDE);
       END_STATE();
     case 168:
-      ACCEPT_TOKEN(anon_sym_GT_EQ);
+      ACCEPT_TOKEN(anon_sym_BANG);
       END_STATE();
     case 169:
-      ACCEPT_TOKEN(anon_sym_CARET);
+      ACCEPT_TOKEN(anon_sym_BANG);
+      if (lookahead == '=') ADVANCE(174);
       END_STATE();
     case 170:
-      ACCEPT_TOKEN(anon_sym_AMP);
-      if (lookahead == '&') ADVANCE(161);
+      ACCEPT_TOKEN(anon_sym_PERCENT);
       END_STATE();
     case 171:
-      ACCEPT_TOKEN(anon_sym_STAR);
+      ACCEPT_TOKEN(anon_sym_PIPE_PIPE);
       END_STATE();
     case 172:
-      ACCEPT_TOKEN(anon_sym_SLASH);
-      if (lookahead == '*') ADVANCE(75);
-      if (lookahead == '/') ADVANCE(326);
+      ACCEPT_TOKEN(anon_sym_AMP_AMP);
       END_STATE();
     case 173:
-      ACCEPT_TOKEN(anon_sym_LT_LT);
+      ACCEPT_TOKEN(anon_sym_EQ_EQ);
       END_STATE();
     case 174:
-      ACCEPT_TOKEN(anon_sym_GT_GT);
+      ACCEPT_TOKEN(anon_sym_BANG_EQ);
       END_STATE();
     case 175:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == '.') ADVANCE(296);
-      if (lookahead == '\\') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
-      if (lookahead == '$' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      ACCEPT_TOKEN(anon_sym_LT_GT);
       END_STATE();
     case 176:
-      ACCEPT_TOKEN(sym_register);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      ACCEPT_TOKEN(anon_sym_LT);
+      if (lookahead == '<') ADVANCE(184);
+      if (lookahead == '=') ADVANCE(177);
+      if (lookahead == '>') ADVANCE(175);
       END_STATE();
     case 177:
-      ACCEPT_TOKEN(sym__register_file);
+      ACCEPT_TOKEN(anon_sym_LT_EQ);
       END_STATE();
     case 178:
-      ACCEPT_TOKEN(sym__half_bracket);
+      ACCEPT_TOKEN(anon_sym_GT);
+      if (lookahead == '=') ADVANCE(179);
+      if (lookahead == '>') ADVANCE(185);
       END_STATE();
     case 179:
-      ACCEPT_TOKEN(sym_local_label);
-      if (lookahead == '\\') ADVANCE(39);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      ACCEPT_TOKEN(anon_sym_GT_EQ);
       END_STATE();
     case 180:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(295);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      ACCEPT_TOKEN(anon_sym_CARET);
       END_STATE();
     case 181:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+      ACCEPT_TOKEN(anon_sym_AMP);
+      if (lookahead == '&') ADVANCE(172);
       END_STATE();
     case 182:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == '\\') ADVANCE(39);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      ACCEPT_TOKEN(anon_sym_STAR);
       END_STATE();
     case 183:
-      ACCEPT_TOKEN(sym_float);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(124);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(183);
+      ACCEPT_TOKEN(anon_sym_SLASH);
+      if (lookahead == '*') ADVANCE(76);
+      if (lookahead == '/') ADVANCE(338);
       END_STATE();
     case 184:
-      ACCEPT_TOKEN(sym_float);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(184);
+      ACCEPT_TOKEN(anon_sym_LT_LT);
       END_STATE();
     case 185:
-      ACCEPT_TOKEN(sym_number);
-      ADVANCE_MAP(
-        '.', 183,
-        '\\', 39,
-        'E', 187,
-        'e', 187,
-        'X', 186,
-        'x', 186,
-        'b', 179,
-        'f', 179,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(185);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+      ACCEPT_TOKEN(anon_sym_GT_GT);
       END_STATE();
     case 186:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(125);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(187);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(186);
-      if (('G' <= lookahead && lookahead <= 'Z') ||
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '.') ADVANCE(307);
+      if (lookahead == '\\') ADVANCE(38);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(186);
+      if (lookahead == '$' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 187:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '\\') ADVANCE(39);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(127);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(182);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
+      ACCEPT_TOKEN(sym_register);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 188:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '\\') ADVANCE(39);
+      ACCEPT_TOKEN(sym__register_file);
+      END_STATE();
+    case 189:
+      ACCEPT_TOKEN(sym__half_bracket);
+      END_STATE();
+    case 190:
+      ACCEPT_TOKEN(sym_local_label);
+      if (lookahead == '\\') ADVANCE(40);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(188);
-      END_STATE();
-    case 189:
-      ACCEPT_TOKEN(sym_character);
-      END_STATE();
-    case 190:
-      ACCEPT_TOKEN(sym_string);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 191:
-      ACCEPT_TOKEN(sym_label);
+      ACCEPT_TOKEN(sym_float);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(306);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(191);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 192:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '\t') ADVANCE(110);
+      ACCEPT_TOKEN(sym_float);
+      if (lookahead == '\\') ADVANCE(38);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(192);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 193:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '\t') ADVANCE(95);
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(103);
+      ACCEPT_TOKEN(sym_float);
+      if (lookahead == '\\') ADVANCE(40);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(193);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 194:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '>') ADVANCE(91);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(103);
+      ACCEPT_TOKEN(sym_float);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(133);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(194);
       END_STATE();
     case 195:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead == '>') ADVANCE(306);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(307);
+      ACCEPT_TOKEN(sym_float);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(195);
       END_STATE();
     case 196:
-      ACCEPT_TOKEN(sym_label);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(309);
+      ACCEPT_TOKEN(sym_number);
+      ADVANCE_MAP(
+        '.', 194,
+        '\\', 40,
+        'E', 198,
+        'e', 198,
+        'X', 197,
+        'x', 197,
+        'b', 190,
+        'f', 190,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(196);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 197:
-      ACCEPT_TOKEN(sym__metadata_start);
-      if (lookahead == ':') ADVANCE(192);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '.') ADVANCE(134);
       if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
+      if (lookahead == 'P' ||
+          lookahead == 'p') ADVANCE(198);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(197);
+      if (('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 198:
-      ACCEPT_TOKEN(sym__metadata_start);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(136);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(193);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 199:
-      ACCEPT_TOKEN(sym__metadata_end);
-      if (lookahead == '_' ||
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '\\') ADVANCE(40);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
       END_STATE();
     case 200:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '.') ADVANCE(205);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(200);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(209);
+      ACCEPT_TOKEN(sym_character);
       END_STATE();
     case 201:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '_') ADVANCE(202);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+      ACCEPT_TOKEN(sym_string);
       END_STATE();
     case 202:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'a') ADVANCE(206);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+      ACCEPT_TOKEN(sym_label);
       END_STATE();
     case 203:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'd') ADVANCE(201);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '\t') ADVANCE(119);
       END_STATE();
     case 204:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'd') ADVANCE(208);
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '\t') ADVANCE(104);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 205:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'e') ADVANCE(207);
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '>') ADVANCE(100);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+          lookahead != '\n') ADVANCE(112);
       END_STATE();
     case 206:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'm') ADVANCE(204);
+      ACCEPT_TOKEN(sym_label);
+      if (lookahead == '>') ADVANCE(318);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+          lookahead != '\n') ADVANCE(319);
       END_STATE();
     case 207:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == 'n') ADVANCE(203);
+      ACCEPT_TOKEN(sym_label);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+          lookahead != '\n') ADVANCE(321);
       END_STATE();
     case 208:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(199);
+      ACCEPT_TOKEN(sym__metadata_start);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 209:
-      ACCEPT_TOKEN(sym_metadata_text);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(209);
+      ACCEPT_TOKEN(sym__metadata_start);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 210:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '_') ADVANCE(229);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+      ACCEPT_TOKEN(sym__metadata_end);
+      if (lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(210);
       END_STATE();
     case 211:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '_') ADVANCE(226);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == '.') ADVANCE(216);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          lookahead == ' ') ADVANCE(211);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 212:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '_') ADVANCE(230);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == '_') ADVANCE(213);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 213:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == '_') ADVANCE(219);
-      if (lookahead == 'g') ADVANCE(232);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'a') ADVANCE(217);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 214:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(228);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'd') ADVANCE(212);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 215:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(227);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'd') ADVANCE(219);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 216:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(197);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'e') ADVANCE(218);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 217:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(223);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'm') ADVANCE(215);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 218:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(212);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == 'n') ADVANCE(214);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 219:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(231);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
+      if (lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(210);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 220:
-      ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'a') ADVANCE(236);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+      ACCEPT_TOKEN(sym_metadata_text);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          lookahead != '\n') ADVANCE(220);
       END_STATE();
     case 221:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'd') ADVANCE(213);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '_') ADVANCE(240);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 222:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'd') ADVANCE(225);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '_') ADVANCE(237);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 223:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'd') ADVANCE(220);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '_') ADVANCE(241);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 224:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'e') ADVANCE(235);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == '_') ADVANCE(230);
+      if (lookahead == 'g') ADVANCE(243);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 225:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'g') ADVANCE(233);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(239);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 226:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'h') ADVANCE(234);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(238);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 227:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'l') ADVANCE(212);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(208);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 228:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'm') ADVANCE(221);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(234);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 229:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'm') ADVANCE(224);
-      if (lookahead == 'p') ADVANCE(215);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(223);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 230:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'm') ADVANCE(224);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(242);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 231:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'm') ADVANCE(222);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'a') ADVANCE(247);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 232:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'p') ADVANCE(237);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'd') ADVANCE(224);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 233:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'p') ADVANCE(238);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'd') ADVANCE(236);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 234:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 's') ADVANCE(218);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'd') ADVANCE(231);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 235:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 't') ADVANCE(217);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'e') ADVANCE(246);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 236:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 't') ADVANCE(216);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'g') ADVANCE(244);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 237:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'u') ADVANCE(210);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'h') ADVANCE(245);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 238:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
-      if (lookahead == 'u') ADVANCE(211);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'l') ADVANCE(223);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 239:
       ACCEPT_TOKEN(sym_directive_name);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(40);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'm') ADVANCE(232);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(239);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 240:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(89);
-      if (lookahead == ' ') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'i') ADVANCE(248);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'm') ADVANCE(235);
+      if (lookahead == 'p') ADVANCE(226);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 241:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(89);
-      if (lookahead == ' ') ADVANCE(86);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(241);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'm') ADVANCE(235);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 242:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\t') ADVANCE(89);
-      if (lookahead == ' ') ADVANCE(88);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'm') ADVANCE(233);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 243:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'a') ADVANCE(250);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'p') ADVANCE(248);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 244:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'b') ADVANCE(246);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'p') ADVANCE(249);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 245:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'e') ADVANCE(247);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 's') ADVANCE(229);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 246:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'l') ADVANCE(251);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 't') ADVANCE(228);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 247:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'm') ADVANCE(244);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 't') ADVANCE(227);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 248:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 's') ADVANCE(243);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'u') ADVANCE(221);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 249:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 's') ADVANCE(245);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
+      if (lookahead == 'u') ADVANCE(222);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 250:
-      ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 's') ADVANCE(249);
+      ACCEPT_TOKEN(sym_directive_name);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(41);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(250);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 251:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == 'y') ADVANCE(242);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+      if (lookahead == '\t') ADVANCE(98);
+      if (lookahead == ' ') ADVANCE(95);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'i') ADVANCE(259);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(252);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(263);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 252:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == ':') ADVANCE(192);
-      if (lookahead == '\\') ADVANCE(38);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(89);
+      if (lookahead == '\t') ADVANCE(98);
+      if (lookahead == ' ') ADVANCE(95);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(252);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(252);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(263);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          (lookahead < '0' || ';' < lookahead)) ADVANCE(84);
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 253:
       ACCEPT_TOKEN(sym_mnemonic);
-      if (lookahead == '\\') ADVANCE(43);
+      if (lookahead == '\t') ADVANCE(98);
+      if (lookahead == ' ') ADVANCE(97);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(253);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 254:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(177);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'c') ADVANCE(269);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'a') ADVANCE(261);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(104);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 255:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(177);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'c') ADVANCE(270);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'b') ADVANCE(257);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(104);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 256:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(177);
-      if (lookahead == '\\') ADVANCE(37);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'e') ADVANCE(258);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(104);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(175);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 257:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '[') ADVANCE(177);
-      if (lookahead == '\\') ADVANCE(37);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'l') ADVANCE(262);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(104);
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 258:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '_') ADVANCE(267);
-      if (lookahead == 'g') ADVANCE(285);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'm') ADVANCE(255);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 259:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '_') ADVANCE(280);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 's') ADVANCE(254);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 260:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '_') ADVANCE(276);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 's') ADVANCE(256);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 261:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '_') ADVANCE(281);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 's') ADVANCE(260);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 262:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(278);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == 'y') ADVANCE(253);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 263:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(277);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == ':') ADVANCE(203);
+      if (lookahead == '\\') ADVANCE(39);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(98);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(263);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead) &&
+          (lookahead < '0' || ';' < lookahead)) ADVANCE(85);
       END_STATE();
     case 264:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(198);
+      ACCEPT_TOKEN(sym_mnemonic);
+      if (lookahead == '\\') ADVANCE(44);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(264);
       END_STATE();
     case 265:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(273);
+      if (lookahead == '[') ADVANCE(188);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'c') ADVANCE(280);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(113);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(186);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 266:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(261);
+      if (lookahead == '[') ADVANCE(188);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'c') ADVANCE(281);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(113);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 267:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(282);
+      if (lookahead == '[') ADVANCE(188);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(113);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(186);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 268:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'a') ADVANCE(292);
+      if (lookahead == '[') ADVANCE(188);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(113);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 269:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'c') ADVANCE(256);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '_') ADVANCE(278);
+      if (lookahead == 'g') ADVANCE(296);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 270:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'c') ADVANCE(257);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '_') ADVANCE(291);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 271:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'd') ADVANCE(258);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '_') ADVANCE(287);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 272:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'd') ADVANCE(275);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '_') ADVANCE(292);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 273:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'd') ADVANCE(268);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(289);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(191);
       if (lookahead == '$' ||
           lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 274:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'e') ADVANCE(290);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(288);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 275:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'g') ADVANCE(287);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(209);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 276:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'h') ADVANCE(288);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(284);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 277:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'l') ADVANCE(261);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(272);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 278:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(271);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(293);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 279:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(284);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'a') ADVANCE(303);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 280:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(274);
-      if (lookahead == 'p') ADVANCE(263);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'c') ADVANCE(267);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 281:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(274);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'c') ADVANCE(268);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 282:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(272);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'd') ADVANCE(269);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 283:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'm') ADVANCE(286);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'd') ADVANCE(286);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 284:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'p') ADVANCE(256);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'd') ADVANCE(279);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 285:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'p') ADVANCE(293);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'e') ADVANCE(301);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 286:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'p') ADVANCE(257);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'g') ADVANCE(298);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 287:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'p') ADVANCE(294);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'h') ADVANCE(299);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 288:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 's') ADVANCE(266);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'l') ADVANCE(272);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 289:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 't') ADVANCE(279);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(282);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 290:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 't') ADVANCE(265);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(295);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 291:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 't') ADVANCE(283);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(285);
+      if (lookahead == 'p') ADVANCE(274);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 292:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 't') ADVANCE(264);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(285);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 293:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'u') ADVANCE(259);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(283);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 294:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'u') ADVANCE(260);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'm') ADVANCE(297);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 295:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == '+' ||
-          lookahead == '-') ADVANCE(127);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(181);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'p') ADVANCE(267);
       if (lookahead == '$' ||
           lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 296:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (lookahead == 'h' ||
-          lookahead == 'l') ADVANCE(176);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'p') ADVANCE(304);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 297:
       ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(180);
-      if (lookahead == '$' ||
-          lookahead == '.' ||
-          ('?' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
-      END_STATE();
-    case 298:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '\\') ADVANCE(37);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'p') ADVANCE(268);
       if (lookahead == '$' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('?' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(298);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 298:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'p') ADVANCE(305);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 299:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '\n') ADVANCE(75);
-      if (lookahead == '*') ADVANCE(299);
-      if (lookahead == '/') ADVANCE(309);
-      if (lookahead != 0) ADVANCE(300);
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 's') ADVANCE(277);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 300:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '\n') ADVANCE(75);
-      if (lookahead == '*') ADVANCE(299);
-      if (lookahead != 0) ADVANCE(300);
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 't') ADVANCE(290);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 301:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '"') ADVANCE(305);
-      if (lookahead == '\\') ADVANCE(308);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(301);
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 't') ADVANCE(276);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
       END_STATE();
     case 302:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 't') ADVANCE(294);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 303:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 't') ADVANCE(275);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 304:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'u') ADVANCE(270);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 305:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'u') ADVANCE(271);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 306:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '+' ||
+          lookahead == '-') ADVANCE(136);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(192);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 307:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == 'h' ||
+          lookahead == 'l') ADVANCE(187);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 308:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(191);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 309:
+      ACCEPT_TOKEN(sym_identifier);
+      if (lookahead == '\\') ADVANCE(38);
+      if (lookahead == '$' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('?' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(309);
+      END_STATE();
+    case 310:
       ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ')') ADVANCE(302);
+      if (lookahead == '\n') ADVANCE(76);
+      if (lookahead == '*') ADVANCE(310);
+      if (lookahead == '/') ADVANCE(321);
+      if (lookahead != 0) ADVANCE(311);
+      END_STATE();
+    case 311:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == '\n') ADVANCE(76);
+      if (lookahead == '*') ADVANCE(310);
+      if (lookahead != 0) ADVANCE(311);
+      END_STATE();
+    case 312:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == '"') ADVANCE(317);
+      if (lookahead == '\\') ADVANCE(320);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(312);
+      END_STATE();
+    case 313:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ')') ADVANCE(313);
       if (lookahead == ':') ADVANCE(4);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
-          lookahead == ' ') ADVANCE(60);
+          lookahead == ' ') ADVANCE(61);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(47);
-      END_STATE();
-    case 303:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ')') ADVANCE(303);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != ';') ADVANCE(60);
-      END_STATE();
-    case 304:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ')') ADVANCE(304);
-      if (lookahead == ';') ADVANCE(309);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(304);
-      END_STATE();
-    case 305:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ':') ADVANCE(196);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(305);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(309);
-      END_STATE();
-    case 306:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == ':') ADVANCE(195);
-      if (lookahead == '>') ADVANCE(306);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(307);
-      END_STATE();
-    case 307:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead == '>') ADVANCE(306);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(307);
-      END_STATE();
-    case 308:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(301);
-      END_STATE();
-    case 309:
-      ACCEPT_TOKEN(sym_listing_note);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(309);
-      END_STATE();
-    case 310:
-      ACCEPT_TOKEN(sym_comment);
-      END_STATE();
-    case 311:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '\t') ADVANCE(318);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n') ADVANCE(326);
-      END_STATE();
-    case 312:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(309);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
-      END_STATE();
-    case 313:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ' ') ADVANCE(319);
-      if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != ';') ADVANCE(48);
       END_STATE();
     case 314:
-      ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(311);
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ')') ADVANCE(314);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != ';') ADVANCE(61);
+      END_STATE();
+    case 315:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ')') ADVANCE(315);
+      if (lookahead == ';') ADVANCE(321);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(315);
+      END_STATE();
+    case 316:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ':') ADVANCE(204);
+      if (lookahead == '>') ADVANCE(99);
       if (lookahead == '\t' ||
           (0x0b <= lookahead && lookahead <= '\r') ||
           lookahead == ' ' ||
-          lookahead == ';') ADVANCE(326);
+          lookahead == ';') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(314);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(93);
       END_STATE();
-    case 315:
+    case 317:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ':') ADVANCE(207);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(317);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(321);
+      END_STATE();
+    case 318:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == ':') ADVANCE(206);
+      if (lookahead == '>') ADVANCE(318);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(319);
+      END_STATE();
+    case 319:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead == '>') ADVANCE(318);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(319);
+      END_STATE();
+    case 320:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(312);
+      END_STATE();
+    case 321:
+      ACCEPT_TOKEN(sym_listing_note);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(321);
+      END_STATE();
+    case 322:
+      ACCEPT_TOKEN(sym_comment);
+      END_STATE();
+    case 323:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == '\t') ADVANCE(330);
+      if (lookahead != 0 &&
+          lookahead != '\t' &&
+          lookahead != '\n') ADVANCE(338);
+      END_STATE();
+    case 324:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ' ') ADVANCE(321);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(338);
+      END_STATE();
+    case 325:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ' ') ADVANCE(331);
+      if (lookahead != 0 &&
+          lookahead != '\n') ADVANCE(338);
+      END_STATE();
+    case 326:
+      ACCEPT_TOKEN(sym_comment);
+      if (lookahead == ':') ADVANCE(323);
+      if (lookahead == '\t' ||
+          (0x0b <= lookahead && lookahead <= '\r') ||
+          lookahead == ' ' ||
+          lookahead == ';') ADVANCE(338);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(326);
+      END_STATE();
+    case 327:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == ':') ADVANCE(5);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ' ' &&
           lookahead != ':' &&
-          lookahead != ';') ADVANCE(84);
+          lookahead != ';') ADVANCE(85);
       END_STATE();
-    case 316:
+    case 328:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'a') ADVANCE(325);
+      if (lookahead == 'a') ADVANCE(337);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 317:
+    case 329:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'e') ADVANCE(313);
+      if (lookahead == 'e') ADVANCE(325);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 318:
+    case 330:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'f') ADVANCE(320);
+      if (lookahead == 'f') ADVANCE(332);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 319:
+    case 331:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'f') ADVANCE(323);
+      if (lookahead == 'f') ADVANCE(335);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 320:
+    case 332:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'i') ADVANCE(321);
+      if (lookahead == 'i') ADVANCE(333);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 321:
+    case 333:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'l') ADVANCE(317);
+      if (lookahead == 'l') ADVANCE(329);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 322:
+    case 334:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'm') ADVANCE(316);
+      if (lookahead == 'm') ADVANCE(328);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 323:
+    case 335:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'o') ADVANCE(324);
+      if (lookahead == 'o') ADVANCE(336);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 324:
+    case 336:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 'r') ADVANCE(322);
+      if (lookahead == 'r') ADVANCE(334);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 325:
+    case 337:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == 't') ADVANCE(312);
+      if (lookahead == 't') ADVANCE(324);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
-    case 326:
+    case 338:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead != 0 &&
-          lookahead != '\n') ADVANCE(326);
+          lookahead != '\n') ADVANCE(338);
       END_STATE();
     default:
       return false;
@@ -3770,100 +3913,100 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
 
 static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [0] = {.lex_state = 0},
-  [1] = {.lex_state = 135},
-  [2] = {.lex_state = 133},
-  [3] = {.lex_state = 133},
-  [4] = {.lex_state = 132},
-  [5] = {.lex_state = 133},
-  [6] = {.lex_state = 132},
-  [7] = {.lex_state = 132},
-  [8] = {.lex_state = 132},
-  [9] = {.lex_state = 132},
-  [10] = {.lex_state = 132},
-  [11] = {.lex_state = 132},
-  [12] = {.lex_state = 132},
-  [13] = {.lex_state = 132},
-  [14] = {.lex_state = 132},
-  [15] = {.lex_state = 132},
-  [16] = {.lex_state = 132},
-  [17] = {.lex_state = 132},
-  [18] = {.lex_state = 132},
-  [19] = {.lex_state = 133},
-  [20] = {.lex_state = 131},
-  [21] = {.lex_state = 131},
-  [22] = {.lex_state = 131},
-  [23] = {.lex_state = 131},
-  [24] = {.lex_state = 131},
-  [25] = {.lex_state = 131},
-  [26] = {.lex_state = 131},
-  [27] = {.lex_state = 132},
-  [28] = {.lex_state = 131},
-  [29] = {.lex_state = 131},
-  [30] = {.lex_state = 131},
-  [31] = {.lex_state = 131},
-  [32] = {.lex_state = 131},
-  [33] = {.lex_state = 131},
-  [34] = {.lex_state = 131},
-  [35] = {.lex_state = 131},
-  [36] = {.lex_state = 131},
-  [37] = {.lex_state = 131},
-  [38] = {.lex_state = 131},
-  [39] = {.lex_state = 133},
-  [40] = {.lex_state = 133},
-  [41] = {.lex_state = 133},
-  [42] = {.lex_state = 133},
-  [43] = {.lex_state = 133},
-  [44] = {.lex_state = 133},
-  [45] = {.lex_state = 133},
-  [46] = {.lex_state = 133},
-  [47] = {.lex_state = 133},
-  [48] = {.lex_state = 133},
-  [49] = {.lex_state = 133},
-  [50] = {.lex_state = 20},
-  [51] = {.lex_state = 0},
-  [52] = {.lex_state = 133},
-  [53] = {.lex_state = 133},
-  [54] = {.lex_state = 133},
+  [1] = {.lex_state = 145},
+  [2] = {.lex_state = 143},
+  [3] = {.lex_state = 143},
+  [4] = {.lex_state = 143},
+  [5] = {.lex_state = 143},
+  [6] = {.lex_state = 143},
+  [7] = {.lex_state = 143},
+  [8] = {.lex_state = 142},
+  [9] = {.lex_state = 142},
+  [10] = {.lex_state = 142},
+  [11] = {.lex_state = 142},
+  [12] = {.lex_state = 142},
+  [13] = {.lex_state = 142},
+  [14] = {.lex_state = 142},
+  [15] = {.lex_state = 142},
+  [16] = {.lex_state = 142},
+  [17] = {.lex_state = 142},
+  [18] = {.lex_state = 142},
+  [19] = {.lex_state = 142},
+  [20] = {.lex_state = 142},
+  [21] = {.lex_state = 142},
+  [22] = {.lex_state = 141},
+  [23] = {.lex_state = 142},
+  [24] = {.lex_state = 141},
+  [25] = {.lex_state = 141},
+  [26] = {.lex_state = 141},
+  [27] = {.lex_state = 141},
+  [28] = {.lex_state = 141},
+  [29] = {.lex_state = 141},
+  [30] = {.lex_state = 144},
+  [31] = {.lex_state = 141},
+  [32] = {.lex_state = 141},
+  [33] = {.lex_state = 141},
+  [34] = {.lex_state = 141},
+  [35] = {.lex_state = 141},
+  [36] = {.lex_state = 141},
+  [37] = {.lex_state = 141},
+  [38] = {.lex_state = 141},
+  [39] = {.lex_state = 141},
+  [40] = {.lex_state = 141},
+  [41] = {.lex_state = 141},
+  [42] = {.lex_state = 141},
+  [43] = {.lex_state = 143},
+  [44] = {.lex_state = 143},
+  [45] = {.lex_state = 143},
+  [46] = {.lex_state = 143},
+  [47] = {.lex_state = 143},
+  [48] = {.lex_state = 143},
+  [49] = {.lex_state = 143},
+  [50] = {.lex_state = 143},
+  [51] = {.lex_state = 143},
+  [52] = {.lex_state = 143},
+  [53] = {.lex_state = 143},
+  [54] = {.lex_state = 20},
   [55] = {.lex_state = 20},
-  [56] = {.lex_state = 131},
-  [57] = {.lex_state = 133},
-  [58] = {.lex_state = 0},
+  [56] = {.lex_state = 143},
+  [57] = {.lex_state = 20},
+  [58] = {.lex_state = 20},
   [59] = {.lex_state = 20},
   [60] = {.lex_state = 20},
   [61] = {.lex_state = 20},
   [62] = {.lex_state = 20},
-  [63] = {.lex_state = 20},
+  [63] = {.lex_state = 0},
   [64] = {.lex_state = 20},
   [65] = {.lex_state = 20},
   [66] = {.lex_state = 20},
   [67] = {.lex_state = 20},
-  [68] = {.lex_state = 20},
+  [68] = {.lex_state = 143},
   [69] = {.lex_state = 20},
-  [70] = {.lex_state = 20},
-  [71] = {.lex_state = 132},
+  [70] = {.lex_state = 143},
+  [71] = {.lex_state = 143},
   [72] = {.lex_state = 0},
-  [73] = {.lex_state = 0},
-  [74] = {.lex_state = 133},
-  [75] = {.lex_state = 134},
-  [76] = {.lex_state = 21},
-  [77] = {.lex_state = 133},
-  [78] = {.lex_state = 133},
+  [73] = {.lex_state = 143},
+  [74] = {.lex_state = 20},
+  [75] = {.lex_state = 141},
+  [76] = {.lex_state = 142},
+  [77] = {.lex_state = 0},
+  [78] = {.lex_state = 0},
   [79] = {.lex_state = 0},
-  [80] = {.lex_state = 134},
-  [81] = {.lex_state = 133},
-  [82] = {.lex_state = 133},
-  [83] = {.lex_state = 21},
-  [84] = {.lex_state = 0},
+  [80] = {.lex_state = 0},
+  [81] = {.lex_state = 143},
+  [82] = {.lex_state = 143},
+  [83] = {.lex_state = 143},
+  [84] = {.lex_state = 143},
   [85] = {.lex_state = 0},
-  [86] = {.lex_state = 21},
-  [87] = {.lex_state = 133},
-  [88] = {.lex_state = 0},
-  [89] = {.lex_state = 133},
+  [86] = {.lex_state = 144},
+  [87] = {.lex_state = 143},
+  [88] = {.lex_state = 143},
+  [89] = {.lex_state = 21},
   [90] = {.lex_state = 21},
-  [91] = {.lex_state = 21},
-  [92] = {.lex_state = 21},
-  [93] = {.lex_state = 21},
-  [94] = {.lex_state = 21},
+  [91] = {.lex_state = 144},
+  [92] = {.lex_state = 143},
+  [93] = {.lex_state = 0},
+  [94] = {.lex_state = 143},
   [95] = {.lex_state = 21},
   [96] = {.lex_state = 21},
   [97] = {.lex_state = 21},
@@ -3881,81 +4024,89 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [109] = {.lex_state = 21},
   [110] = {.lex_state = 21},
   [111] = {.lex_state = 21},
-  [112] = {.lex_state = 21},
+  [112] = {.lex_state = 144},
   [113] = {.lex_state = 21},
   [114] = {.lex_state = 21},
   [115] = {.lex_state = 21},
   [116] = {.lex_state = 21},
   [117] = {.lex_state = 21},
   [118] = {.lex_state = 21},
-  [119] = {.lex_state = 131},
-  [120] = {.lex_state = 131},
-  [121] = {.lex_state = 131},
+  [119] = {.lex_state = 21},
+  [120] = {.lex_state = 21},
+  [121] = {.lex_state = 21},
   [122] = {.lex_state = 21},
-  [123] = {.lex_state = 131},
-  [124] = {.lex_state = 135},
-  [125] = {.lex_state = 21},
-  [126] = {.lex_state = 135},
-  [127] = {.lex_state = 135},
-  [128] = {.lex_state = 135},
-  [129] = {.lex_state = 135},
-  [130] = {.lex_state = 135},
-  [131] = {.lex_state = 135},
-  [132] = {.lex_state = 20},
-  [133] = {.lex_state = 20},
-  [134] = {.lex_state = 20},
-  [135] = {.lex_state = 0},
-  [136] = {.lex_state = 20},
-  [137] = {.lex_state = 20},
-  [138] = {.lex_state = 133},
-  [139] = {.lex_state = 133},
-  [140] = {.lex_state = 133},
-  [141] = {.lex_state = 35},
-  [142] = {.lex_state = 35},
-  [143] = {.lex_state = 133},
+  [123] = {.lex_state = 21},
+  [124] = {.lex_state = 141},
+  [125] = {.lex_state = 141},
+  [126] = {.lex_state = 21},
+  [127] = {.lex_state = 21},
+  [128] = {.lex_state = 145},
+  [129] = {.lex_state = 141},
+  [130] = {.lex_state = 21},
+  [131] = {.lex_state = 21},
+  [132] = {.lex_state = 141},
+  [133] = {.lex_state = 141},
+  [134] = {.lex_state = 145},
+  [135] = {.lex_state = 145},
+  [136] = {.lex_state = 145},
+  [137] = {.lex_state = 145},
+  [138] = {.lex_state = 145},
+  [139] = {.lex_state = 145},
+  [140] = {.lex_state = 20},
+  [141] = {.lex_state = 20},
+  [142] = {.lex_state = 20},
+  [143] = {.lex_state = 20},
   [144] = {.lex_state = 0},
-  [145] = {.lex_state = 133},
-  [146] = {.lex_state = 0},
-  [147] = {.lex_state = 20},
-  [148] = {.lex_state = 35},
-  [149] = {.lex_state = 133},
-  [150] = {.lex_state = 133},
-  [151] = {.lex_state = 133},
-  [152] = {.lex_state = 133},
-  [153] = {.lex_state = 133},
-  [154] = {.lex_state = 133},
-  [155] = {.lex_state = 79},
-  [156] = {.lex_state = 133},
-  [157] = {.lex_state = 133},
-  [158] = {.lex_state = 0},
-  [159] = {.lex_state = 0},
-  [160] = {.lex_state = 133},
-  [161] = {.lex_state = 0},
-  [162] = {.lex_state = 0},
-  [163] = {.lex_state = 133},
-  [164] = {.lex_state = 0},
-  [165] = {.lex_state = 133},
-  [166] = {.lex_state = 133},
-  [167] = {.lex_state = 0},
-  [168] = {.lex_state = 133},
-  [169] = {.lex_state = 0},
-  [170] = {.lex_state = 133},
-  [171] = {.lex_state = 133},
-  [172] = {.lex_state = 133},
-  [173] = {.lex_state = 0},
-  [174] = {.lex_state = 133},
-  [175] = {.lex_state = 133},
+  [145] = {.lex_state = 20},
+  [146] = {.lex_state = 36},
+  [147] = {.lex_state = 143},
+  [148] = {.lex_state = 36},
+  [149] = {.lex_state = 143},
+  [150] = {.lex_state = 143},
+  [151] = {.lex_state = 143},
+  [152] = {.lex_state = 20},
+  [153] = {.lex_state = 0},
+  [154] = {.lex_state = 36},
+  [155] = {.lex_state = 143},
+  [156] = {.lex_state = 0},
+  [157] = {.lex_state = 143},
+  [158] = {.lex_state = 143},
+  [159] = {.lex_state = 143},
+  [160] = {.lex_state = 143},
+  [161] = {.lex_state = 80},
+  [162] = {.lex_state = 143},
+  [163] = {.lex_state = 143},
+  [164] = {.lex_state = 143},
+  [165] = {.lex_state = 143},
+  [166] = {.lex_state = 143},
+  [167] = {.lex_state = 143},
+  [168] = {.lex_state = 143},
+  [169] = {.lex_state = 143},
+  [170] = {.lex_state = 0},
+  [171] = {.lex_state = 0},
+  [172] = {.lex_state = 0},
+  [173] = {.lex_state = 143},
+  [174] = {.lex_state = 0},
+  [175] = {.lex_state = 143},
   [176] = {.lex_state = 0},
-  [177] = {.lex_state = 133},
-  [178] = {.lex_state = 133},
+  [177] = {.lex_state = 0},
+  [178] = {.lex_state = 143},
+  [179] = {.lex_state = 143},
+  [180] = {.lex_state = 143},
+  [181] = {.lex_state = 143},
+  [182] = {.lex_state = 0},
+  [183] = {.lex_state = 143},
+  [184] = {.lex_state = 0},
+  [185] = {.lex_state = 0},
+  [186] = {.lex_state = 143},
 };
 
 static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
   [STATE(0)] = {
     [ts_builtin_sym_end] = ACTIONS(1),
     [anon_sym_LF] = ACTIONS(1),
-    [anon_sym_COMMA] = ACTIONS(1),
     [anon_sym_COLON_COLON] = ACTIONS(1),
+    [anon_sym_COMMA] = ACTIONS(1),
     [anon_sym_EQ] = ACTIONS(1),
     [anon_sym_DASH] = ACTIONS(1),
     [anon_sym_PIPE] = ACTIONS(1),
@@ -4000,18 +4151,18 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_comment] = ACTIONS(3),
   },
   [STATE(1)] = {
-    [sym_source_file] = STATE(169),
-    [sym_block] = STATE(141),
-    [sym__last_block] = STATE(176),
-    [sym__line] = STATE(124),
-    [sym__statement] = STATE(150),
-    [sym_instruction] = STATE(145),
-    [sym_dual_instruction] = STATE(150),
-    [sym_directive] = STATE(150),
-    [sym_assignment] = STATE(150),
-    [sym_metadata] = STATE(150),
-    [aux_sym_source_file_repeat1] = STATE(124),
-    [aux_sym_source_file_repeat2] = STATE(141),
+    [sym_source_file] = STATE(170),
+    [sym_block] = STATE(146),
+    [sym__last_block] = STATE(185),
+    [sym__line] = STATE(128),
+    [sym__statement] = STATE(164),
+    [sym_instruction] = STATE(151),
+    [sym_dual_instruction] = STATE(164),
+    [sym_directive] = STATE(164),
+    [sym_assignment] = STATE(164),
+    [sym_metadata] = STATE(164),
+    [aux_sym_source_file_repeat1] = STATE(128),
+    [aux_sym_source_file_repeat2] = STATE(146),
     [ts_builtin_sym_end] = ACTIONS(5),
     [anon_sym_LF] = ACTIONS(7),
     [sym_label] = ACTIONS(9),
@@ -4024,46 +4175,50 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
 };
 
 static const uint16_t ts_small_parse_table[] = {
-  [0] = 17,
+  [0] = 19,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(23), 1,
       anon_sym_COMMA,
     ACTIONS(25), 1,
-      anon_sym_EQ,
+      aux_sym__angle_string_token1,
     ACTIONS(27), 1,
-      anon_sym_DASH,
+      anon_sym_EQ,
     ACTIONS(29), 1,
-      anon_sym_PIPE,
+      anon_sym_DASH,
     ACTIONS(31), 1,
-      anon_sym_LBRACE,
+      anon_sym_PIPE,
     ACTIONS(33), 1,
-      anon_sym_LPAREN,
+      anon_sym_LBRACE,
     ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
-    ACTIONS(39), 1,
-      sym_register,
     ACTIONS(41), 1,
+      sym_register,
+    ACTIONS(43), 1,
       sym__register_file,
-    ACTIONS(47), 1,
+    ACTIONS(49), 1,
       sym_identifier,
-    ACTIONS(45), 2,
+    STATE(4), 1,
+      sym__angle_string,
+    ACTIONS(47), 2,
       sym_character,
       sym_string,
     ACTIONS(21), 3,
       ts_builtin_sym_end,
       anon_sym_LF,
       anon_sym_COLON_COLON,
-    ACTIONS(43), 3,
+    ACTIONS(45), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(37), 4,
+    ACTIONS(39), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(27), 7,
+    STATE(23), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -4071,7 +4226,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-    STATE(5), 11,
+    STATE(7), 12,
+      sym__comma,
       sym__operand,
       sym__argument,
       sym__value,
@@ -4083,145 +4239,47 @@ static const uint16_t ts_small_parse_table[] = {
       sym_keyword_argument,
       sym_structure,
       aux_sym_instruction_repeat1,
-  [76] = 16,
+  [83] = 18,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(51), 1,
+    ACTIONS(23), 1,
       anon_sym_COMMA,
-    ACTIONS(54), 1,
-      anon_sym_DASH,
-    ACTIONS(57), 1,
-      anon_sym_PIPE,
-    ACTIONS(60), 1,
-      anon_sym_LBRACE,
-    ACTIONS(63), 1,
-      anon_sym_LPAREN,
-    ACTIONS(66), 1,
-      anon_sym_LBRACK,
-    ACTIONS(72), 1,
-      sym_register,
-    ACTIONS(75), 1,
-      sym__register_file,
-    ACTIONS(84), 1,
-      sym_identifier,
-    ACTIONS(81), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(49), 3,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COLON_COLON,
-    ACTIONS(78), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(69), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(27), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-    STATE(3), 11,
-      sym__operand,
-      sym__argument,
-      sym__value,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym_modifier,
-      sym_keyword_argument,
-      sym_structure,
-      aux_sym_instruction_repeat1,
-  [149] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(89), 13,
-      anon_sym_PIPE,
-      anon_sym_COLON,
-      anon_sym_RBRACK,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(87), 26,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym__half_bracket,
-      sym_character,
-      sym_string,
-  [196] = 16,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(27), 1,
-      anon_sym_DASH,
+    ACTIONS(25), 1,
+      aux_sym__angle_string_token1,
     ACTIONS(29), 1,
-      anon_sym_PIPE,
+      anon_sym_DASH,
     ACTIONS(31), 1,
-      anon_sym_LBRACE,
+      anon_sym_PIPE,
     ACTIONS(33), 1,
-      anon_sym_LPAREN,
+      anon_sym_LBRACE,
     ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
     ACTIONS(41), 1,
-      sym__register_file,
-    ACTIONS(47), 1,
-      sym_identifier,
-    ACTIONS(93), 1,
-      anon_sym_COMMA,
-    ACTIONS(95), 1,
       sym_register,
-    ACTIONS(45), 2,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(49), 1,
+      sym_identifier,
+    STATE(4), 1,
+      sym__angle_string,
+    ACTIONS(21), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(47), 2,
       sym_character,
       sym_string,
-    ACTIONS(43), 3,
+    ACTIONS(45), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(91), 3,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COLON_COLON,
-    ACTIONS(37), 4,
+    ACTIONS(39), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(27), 7,
+    STATE(23), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -4229,7 +4287,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-    STATE(3), 11,
+    STATE(7), 12,
+      sym__comma,
       sym__operand,
       sym__argument,
       sym__value,
@@ -4241,7 +4300,239 @@ static const uint16_t ts_small_parse_table[] = {
       sym_keyword_argument,
       sym_structure,
       aux_sym_instruction_repeat1,
-  [269] = 3,
+  [162] = 16,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(23), 1,
+      anon_sym_COMMA,
+    ACTIONS(29), 1,
+      anon_sym_DASH,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(33), 1,
+      anon_sym_LBRACE,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(49), 1,
+      sym_identifier,
+    ACTIONS(53), 1,
+      sym_register,
+    ACTIONS(47), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(45), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(51), 3,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+    ACTIONS(39), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(23), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(5), 12,
+      sym__comma,
+      sym__operand,
+      sym__argument,
+      sym__value,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_instruction_repeat1,
+  [236] = 16,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(23), 1,
+      anon_sym_COMMA,
+    ACTIONS(29), 1,
+      anon_sym_DASH,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(33), 1,
+      anon_sym_LBRACE,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(49), 1,
+      sym_identifier,
+    ACTIONS(57), 1,
+      sym_register,
+    ACTIONS(47), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(45), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(55), 3,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+    ACTIONS(39), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(23), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(6), 12,
+      sym__comma,
+      sym__operand,
+      sym__argument,
+      sym__value,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_instruction_repeat1,
+  [310] = 16,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(61), 1,
+      anon_sym_COMMA,
+    ACTIONS(64), 1,
+      anon_sym_DASH,
+    ACTIONS(67), 1,
+      anon_sym_PIPE,
+    ACTIONS(70), 1,
+      anon_sym_LBRACE,
+    ACTIONS(73), 1,
+      anon_sym_LPAREN,
+    ACTIONS(76), 1,
+      anon_sym_LBRACK,
+    ACTIONS(82), 1,
+      sym_register,
+    ACTIONS(85), 1,
+      sym__register_file,
+    ACTIONS(94), 1,
+      sym_identifier,
+    ACTIONS(91), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(59), 3,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+    ACTIONS(88), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(79), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(23), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(6), 12,
+      sym__comma,
+      sym__operand,
+      sym__argument,
+      sym__value,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_instruction_repeat1,
+  [384] = 16,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(23), 1,
+      anon_sym_COMMA,
+    ACTIONS(29), 1,
+      anon_sym_DASH,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(33), 1,
+      anon_sym_LBRACE,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(49), 1,
+      sym_identifier,
+    ACTIONS(57), 1,
+      sym_register,
+    ACTIONS(47), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(45), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(51), 3,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+    ACTIONS(39), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(23), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(6), 12,
+      sym__comma,
+      sym__operand,
+      sym__argument,
+      sym__value,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_instruction_repeat1,
+  [458] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(99), 13,
@@ -4261,8 +4552,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(97), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4285,7 +4576,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [316] = 3,
+  [505] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(103), 13,
@@ -4305,8 +4596,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(101), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4329,7 +4620,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [363] = 3,
+  [552] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(107), 13,
@@ -4349,8 +4640,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(105), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4373,7 +4664,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [410] = 3,
+  [599] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(111), 13,
@@ -4393,8 +4684,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(109), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4417,104 +4708,10 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [457] = 7,
+  [646] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 9,
-      anon_sym_COLON,
-      anon_sym_RBRACK,
-      anon_sym_LT,
-      anon_sym_GT,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 21,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      sym__register_file,
-      sym__half_bracket,
-      sym_character,
-      sym_string,
-  [512] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(119), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 12,
-      anon_sym_PIPE,
-      anon_sym_COLON,
-      anon_sym_RBRACK,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 22,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      sym__register_file,
-      sym__half_bracket,
-      sym_character,
-      sym_string,
-  [563] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(117), 13,
+    ACTIONS(115), 13,
       anon_sym_PIPE,
       anon_sym_COLON,
       anon_sym_RBRACK,
@@ -4531,8 +4728,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(113), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4555,162 +4752,104 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [610] = 11,
+  [693] = 7,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
+    ACTIONS(125), 1,
       anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
     ACTIONS(127), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(125), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
+      anon_sym_SLASH,
+    ACTIONS(119), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
-    ACTIONS(119), 4,
+    ACTIONS(123), 4,
       anon_sym_PERCENT,
       anon_sym_STAR,
       anon_sym_LT_LT,
       anon_sym_GT_GT,
-    ACTIONS(129), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-    ACTIONS(117), 7,
+    ACTIONS(121), 9,
       anon_sym_COLON,
       anon_sym_RBRACK,
+      anon_sym_LT,
+      anon_sym_GT,
       sym_register,
       sym_local_label,
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(113), 13,
+    ACTIONS(117), 21,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       anon_sym_LBRACK,
+      anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
       sym__register_file,
       sym__half_bracket,
       sym_character,
       sym_string,
-  [673] = 10,
+  [748] = 5,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 12,
+      anon_sym_PIPE,
+      anon_sym_COLON,
+      anon_sym_RBRACK,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 22,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
       anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(125), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(129), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-    ACTIONS(117), 7,
-      anon_sym_COLON,
-      anon_sym_RBRACK,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 14,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
       sym__register_file,
       sym__half_bracket,
       sym_character,
       sym_string,
-  [734] = 8,
+  [799] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(125), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 9,
-      anon_sym_COLON,
-      anon_sym_RBRACK,
-      anon_sym_LT,
-      anon_sym_GT,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 19,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      sym__register_file,
-      sym__half_bracket,
-      sym_character,
-      sym_string,
-  [791] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(135), 13,
+    ACTIONS(121), 13,
       anon_sym_PIPE,
       anon_sym_COLON,
       anon_sym_RBRACK,
@@ -4724,11 +4863,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(133), 26,
+    ACTIONS(117), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
@@ -4751,11 +4890,161 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [838] = 4,
+  [846] = 11,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(141), 1,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(133), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(121), 7,
+      anon_sym_COLON,
+      anon_sym_RBRACK,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 13,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_LBRACE,
       anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      sym__register_file,
+      sym__half_bracket,
+      sym_character,
+      sym_string,
+  [909] = 10,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(133), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(121), 7,
+      anon_sym_COLON,
+      anon_sym_RBRACK,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 14,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      sym__register_file,
+      sym__half_bracket,
+      sym_character,
+      sym_string,
+  [970] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 9,
+      anon_sym_COLON,
+      anon_sym_RBRACK,
+      anon_sym_LT,
+      anon_sym_GT,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 19,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      sym__register_file,
+      sym__half_bracket,
+      sym_character,
+      sym_string,
+  [1027] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
     ACTIONS(139), 13,
       anon_sym_PIPE,
       anon_sym_COLON,
@@ -4770,11 +5059,57 @@ static const uint16_t ts_small_parse_table[] = {
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(137), 25,
+    ACTIONS(137), 26,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym__register_file,
+      sym__half_bracket,
+      sym_character,
+      sym_string,
+  [1074] = 4,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(145), 1,
+      anon_sym_LPAREN,
+    ACTIONS(143), 13,
+      anon_sym_PIPE,
+      anon_sym_COLON,
+      anon_sym_RBRACK,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(141), 25,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
@@ -4796,16 +5131,16 @@ static const uint16_t ts_small_parse_table[] = {
       sym__half_bracket,
       sym_character,
       sym_string,
-  [887] = 6,
+  [1123] = 6,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(141), 1,
-      anon_sym_LPAREN,
-    ACTIONS(143), 1,
-      anon_sym_EQ,
     ACTIONS(145), 1,
+      anon_sym_LPAREN,
+    ACTIONS(147), 1,
+      anon_sym_EQ,
+    ACTIONS(149), 1,
       anon_sym_COLON,
-    ACTIONS(139), 11,
+    ACTIONS(143), 11,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_LT,
@@ -4817,11 +5152,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(137), 24,
+    ACTIONS(141), 24,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
@@ -4842,329 +5177,100 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [939] = 16,
+  [1175] = 5,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(23), 1,
-      anon_sym_COMMA,
-    ACTIONS(27), 1,
-      anon_sym_DASH,
-    ACTIONS(29), 1,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 9,
       anon_sym_PIPE,
-    ACTIONS(31), 1,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 22,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACK,
       anon_sym_LBRACE,
-    ACTIONS(33), 1,
       anon_sym_LPAREN,
-    ACTIONS(35), 1,
+      anon_sym_RPAREN,
       anon_sym_LBRACK,
-    ACTIONS(39), 1,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1223] = 12,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(157), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(133), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(159), 5,
       sym_register,
-    ACTIONS(41), 1,
-      sym__register_file,
-    ACTIONS(47), 1,
-      sym_identifier,
-    ACTIONS(21), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-    ACTIONS(45), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(43), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(27), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-    STATE(5), 11,
-      sym__operand,
-      sym__argument,
-      sym__value,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym_modifier,
-      sym_keyword_argument,
-      sym_structure,
-      aux_sym_instruction_repeat1,
-  [1011] = 10,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(117), 4,
       sym_local_label,
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-    ACTIONS(113), 14,
+    ACTIONS(155), 11,
       ts_builtin_sym_end,
       anon_sym_LF,
+      anon_sym_COLON_COLON,
       anon_sym_COMMA,
-      anon_sym_RBRACK,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-      anon_sym_RPAREN,
       anon_sym_LBRACK,
       anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
       sym__register_file,
       sym_character,
       sym_string,
-  [1069] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(89), 10,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(87), 26,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1113] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(117), 10,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 26,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1157] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(117), 4,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-    ACTIONS(113), 13,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1217] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(135), 10,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(133), 26,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1261] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 6,
-      anon_sym_LT,
-      anon_sym_GT,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 19,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1315] = 3,
+  [1285] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(99), 10,
@@ -5205,62 +5311,54 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [1359] = 12,
+  [1329] = 6,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(127), 1,
-      anon_sym_AMP_AMP,
+    ACTIONS(161), 1,
+      anon_sym_EQ,
+    ACTIONS(163), 1,
+      anon_sym_COLON,
     ACTIONS(165), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(125), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
+      anon_sym_LPAREN,
+    ACTIONS(143), 10,
       anon_sym_PIPE,
       anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
       anon_sym_AMP,
-    ACTIONS(119), 4,
+      anon_sym_SLASH,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(141), 23,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
       anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(129), 5,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
       anon_sym_EQ_EQ,
       anon_sym_BANG_EQ,
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-    ACTIONS(167), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(163), 11,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
       sym__register_file,
       sym_character,
       sym_string,
-  [1421] = 4,
+  [1379] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(169), 1,
-      anon_sym_LPAREN,
-    ACTIONS(139), 10,
+    ACTIONS(115), 10,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_LT,
@@ -5271,7 +5369,50 @@ static const uint16_t ts_small_parse_table[] = {
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(137), 25,
+    ACTIONS(113), 26,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1423] = 4,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(165), 1,
+      anon_sym_LPAREN,
+    ACTIONS(143), 10,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(141), 25,
       ts_builtin_sym_end,
       anon_sym_LF,
       anon_sym_COMMA,
@@ -5297,7 +5438,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [1467] = 3,
+  [1469] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(107), 10,
@@ -5338,92 +5479,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [1511] = 6,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(169), 1,
-      anon_sym_LPAREN,
-    ACTIONS(171), 1,
-      anon_sym_EQ,
-    ACTIONS(173), 1,
-      anon_sym_COLON,
-    ACTIONS(139), 10,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(137), 23,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1561] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(103), 10,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(101), 26,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1605] = 3,
+  [1513] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(111), 10,
@@ -5464,270 +5520,44 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [1649] = 7,
+  [1557] = 16,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 6,
-      anon_sym_LT,
-      anon_sym_GT,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 21,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1701] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 9,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(113), 22,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1749] = 12,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(167), 4,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-    ACTIONS(163), 10,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_TILDE,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [1809] = 14,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(25), 1,
+    ACTIONS(27), 1,
       anon_sym_EQ,
+    ACTIONS(169), 1,
+      anon_sym_COMMA,
+    ACTIONS(171), 1,
+      aux_sym__angle_string_token1,
+    ACTIONS(175), 1,
+      anon_sym_LBRACE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
     ACTIONS(179), 1,
-      anon_sym_COMMA,
-    ACTIONS(183), 1,
-      anon_sym_LBRACE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
     ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(195), 1,
       sym_identifier,
-    ACTIONS(177), 2,
+    STATE(40), 1,
+      sym__angle_string,
+    ACTIONS(167), 2,
       ts_builtin_sym_end,
       anon_sym_LF,
-    ACTIONS(193), 2,
+    ACTIONS(185), 2,
       sym_character,
       sym_string,
-    ACTIONS(191), 3,
+    ACTIONS(183), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
+    ACTIONS(173), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(35), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-    STATE(37), 7,
-      sym__argument,
-      sym__value,
-      sym_register_range,
-      sym_modifier,
-      sym_keyword_argument,
-      sym_structure,
-      aux_sym_directive_repeat1,
-  [1872] = 13,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(183), 1,
-      anon_sym_LBRACE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(195), 1,
-      sym_identifier,
-    ACTIONS(199), 1,
-      anon_sym_COMMA,
-    ACTIONS(193), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(197), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-    ACTIONS(191), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(35), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
     STATE(38), 7,
-      sym__argument,
-      sym__value,
-      sym_register_range,
-      sym_modifier,
-      sym_keyword_argument,
-      sym_structure,
-      aux_sym_directive_repeat1,
-  [1932] = 13,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(203), 1,
-      anon_sym_COMMA,
-    ACTIONS(209), 1,
-      anon_sym_LBRACE,
-    ACTIONS(212), 1,
-      anon_sym_LPAREN,
-    ACTIONS(215), 1,
-      anon_sym_LBRACK,
-    ACTIONS(218), 1,
-      sym__register_file,
-    ACTIONS(227), 1,
-      sym_identifier,
-    ACTIONS(201), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-    ACTIONS(224), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(221), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(206), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(35), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -5735,7 +5565,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-    STATE(38), 7,
+    STATE(39), 8,
+      sym__comma,
       sym__argument,
       sym__value,
       sym_register_range,
@@ -5743,46 +5574,397 @@ static const uint16_t ts_small_parse_table[] = {
       sym_keyword_argument,
       sym_structure,
       aux_sym_directive_repeat1,
-  [1992] = 15,
+  [1627] = 7,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(29), 1,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(189), 3,
       anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 6,
+      anon_sym_LT,
+      anon_sym_GT,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 21,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
       anon_sym_DASH,
-    ACTIONS(232), 1,
       anon_sym_RBRACK,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
-    STATE(172), 1,
-      sym__elements,
-    ACTIONS(238), 2,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      sym__register_file,
       sym_character,
       sym_string,
-    ACTIONS(236), 3,
+  [1679] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(121), 10,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 4,
+      sym_identifier,
+    ACTIONS(117), 26,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1723] = 10,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(121), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(117), 14,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1781] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(121), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(117), 13,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1841] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 6,
+      anon_sym_LT,
+      anon_sym_GT,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(117), 19,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1895] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(139), 10,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(137), 26,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1939] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(103), 10,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(101), 26,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [1983] = 12,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(159), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+    ACTIONS(155), 10,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_TILDE,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [2043] = 13,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(169), 1,
+      anon_sym_COMMA,
+    ACTIONS(175), 1,
+      anon_sym_LBRACE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(187), 1,
+      sym_identifier,
+    ACTIONS(185), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(203), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(183), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
+    STATE(38), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -5790,46 +5972,199 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2054] = 15,
+    STATE(42), 8,
+      sym__comma,
+      sym__argument,
+      sym__value,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_directive_repeat1,
+  [2104] = 13,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
+    ACTIONS(169), 1,
+      anon_sym_COMMA,
+    ACTIONS(175), 1,
+      anon_sym_LBRACE,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(189), 1,
+    ACTIONS(181), 1,
       sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
+    ACTIONS(187), 1,
       sym_identifier,
+    ACTIONS(185), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(203), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(183), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(38), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(41), 8,
+      sym__comma,
+      sym__argument,
+      sym__value,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_directive_repeat1,
+  [2165] = 13,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(169), 1,
+      anon_sym_COMMA,
+    ACTIONS(175), 1,
+      anon_sym_LBRACE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(187), 1,
+      sym_identifier,
+    ACTIONS(185), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(205), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(183), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(38), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(42), 8,
+      sym__comma,
+      sym__argument,
+      sym__value,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_directive_repeat1,
+  [2226] = 13,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(209), 1,
+      anon_sym_COMMA,
+    ACTIONS(215), 1,
+      anon_sym_LBRACE,
+    ACTIONS(218), 1,
+      anon_sym_LPAREN,
+    ACTIONS(221), 1,
+      anon_sym_LBRACK,
+    ACTIONS(224), 1,
+      sym__register_file,
+    ACTIONS(233), 1,
+      sym_identifier,
+    ACTIONS(207), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(230), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(227), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(212), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(38), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+    STATE(42), 8,
+      sym__comma,
+      sym__argument,
+      sym__value,
+      sym_register_range,
+      sym_modifier,
+      sym_keyword_argument,
+      sym_structure,
+      aux_sym_directive_repeat1,
+  [2287] = 13,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(238), 1,
+      aux_sym__angle_string_token1,
+    ACTIONS(240), 1,
+      sym_register,
     ACTIONS(242), 1,
-      anon_sym_RPAREN,
-    STATE(173), 1,
-      sym__elements,
-    ACTIONS(238), 2,
+      sym_identifier,
+    ACTIONS(47), 2,
       sym_character,
       sym_string,
-    ACTIONS(236), 3,
+    ACTIONS(45), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 4,
+    STATE(83), 3,
+      sym__angle_string,
+      sym__value,
+      sym_register_range,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
+    ACTIONS(236), 6,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+    STATE(23), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -5837,281 +6172,46 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2116] = 15,
+  [2347] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(29), 1,
+    ACTIONS(31), 1,
       anon_sym_PIPE,
-    ACTIONS(185), 1,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(189), 1,
+    ACTIONS(181), 1,
       sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
     ACTIONS(244), 1,
-      anon_sym_RPAREN,
-    STATE(162), 1,
-      sym__elements,
-    ACTIONS(238), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(236), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [2178] = 15,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
       anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
     ACTIONS(246), 1,
       anon_sym_RPAREN,
-    STATE(158), 1,
-      sym__elements,
-    ACTIONS(238), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(236), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [2240] = 15,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
     ACTIONS(248), 1,
-      anon_sym_RBRACK,
-    STATE(177), 1,
-      sym__elements,
-    ACTIONS(238), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(236), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [2302] = 15,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
       sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(250), 1,
-      anon_sym_RBRACK,
-    STATE(165), 1,
-      sym__elements,
-    ACTIONS(238), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(236), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [2364] = 15,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(252), 1,
-      anon_sym_RPAREN,
-    STATE(167), 1,
-      sym__elements,
-    ACTIONS(238), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(236), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 4,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(139), 5,
-      sym__register_operand,
-      sym__negated,
-      sym_absolute,
-      sym_register_range,
-      sym__element,
-    STATE(56), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [2426] = 15,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(230), 1,
-      anon_sym_DASH,
-    ACTIONS(234), 1,
-      sym_register,
-    ACTIONS(240), 1,
-      sym_identifier,
     ACTIONS(254), 1,
-      anon_sym_RBRACK,
-    STATE(171), 1,
+      sym_identifier,
+    STATE(182), 1,
       sym__elements,
-    ACTIONS(238), 2,
+    ACTIONS(252), 2,
       sym_character,
       sym_string,
-    ACTIONS(236), 3,
+    ACTIONS(250), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 4,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(139), 5,
+    STATE(149), 5,
       sym__register_operand,
       sym__negated,
       sym_absolute,
       sym_register_range,
       sym__element,
-    STATE(56), 7,
+    STATE(75), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -6119,42 +6219,46 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2488] = 13,
+  [2409] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(29), 1,
+    ACTIONS(31), 1,
       anon_sym_PIPE,
-    ACTIONS(185), 1,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(189), 1,
+    ACTIONS(181), 1,
       sym__register_file,
-    ACTIONS(230), 1,
+    ACTIONS(244), 1,
       anon_sym_DASH,
-    ACTIONS(240), 1,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
       sym_identifier,
     ACTIONS(256), 1,
-      sym_register,
-    ACTIONS(238), 2,
+      anon_sym_RPAREN,
+    STATE(174), 1,
+      sym__elements,
+    ACTIONS(252), 2,
       sym_character,
       sym_string,
-    ACTIONS(236), 3,
+    ACTIONS(250), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 4,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(143), 5,
+    STATE(149), 5,
       sym__register_operand,
       sym__negated,
       sym_absolute,
       sym_register_range,
       sym__element,
-    STATE(56), 7,
+    STATE(75), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -6162,36 +6266,44 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2544] = 11,
+  [2471] = 13,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(33), 1,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(35), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(41), 1,
+    ACTIONS(181), 1,
       sym__register_file,
-    ACTIONS(258), 1,
-      sym_register,
-    ACTIONS(260), 1,
+    ACTIONS(254), 1,
       sym_identifier,
-    ACTIONS(45), 2,
+    ACTIONS(258), 1,
+      aux_sym__angle_string_token1,
+    ACTIONS(260), 1,
+      sym_register,
+    ACTIONS(185), 2,
       sym_character,
       sym_string,
-    STATE(78), 2,
-      sym__value,
-      sym_register_range,
-    ACTIONS(43), 3,
+    ACTIONS(183), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(37), 5,
+    STATE(132), 3,
+      sym__angle_string,
+      sym__value,
+      sym_register_range,
+    ACTIONS(236), 4,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_LBRACE,
+    ACTIONS(173), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(27), 7,
+    STATE(38), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -6199,36 +6311,46 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2592] = 11,
+  [2529] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(189), 1,
+    ACTIONS(181), 1,
       sym__register_file,
-    ACTIONS(240), 1,
+    ACTIONS(244), 1,
+      anon_sym_DASH,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
       sym_identifier,
     ACTIONS(262), 1,
-      sym_register,
-    ACTIONS(193), 2,
+      anon_sym_RBRACK,
+    STATE(166), 1,
+      sym__elements,
+    ACTIONS(252), 2,
       sym_character,
       sym_string,
-    STATE(121), 2,
-      sym__value,
-      sym_register_range,
-    ACTIONS(191), 3,
+    ACTIONS(250), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(35), 7,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -6236,367 +6358,302 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [2640] = 4,
+  [2591] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(264), 1,
-      anon_sym_LPAREN,
-    ACTIONS(139), 6,
+    ACTIONS(31), 1,
       anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-    ACTIONS(137), 17,
-      anon_sym_COMMA,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
       anon_sym_DASH,
-      anon_sym_RBRACE,
-      anon_sym_PLUS,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
       sym_identifier,
-  [2674] = 13,
+    ACTIONS(264), 1,
+      anon_sym_RPAREN,
+    STATE(172), 1,
+      sym__elements,
+    ACTIONS(252), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(250), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [2653] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(127), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(165), 1,
-      anon_sym_PIPE_PIPE,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
+      anon_sym_DASH,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
+      sym_identifier,
     ACTIONS(266), 1,
-      anon_sym_COLON,
+      anon_sym_RBRACK,
+    STATE(169), 1,
+      sym__elements,
+    ACTIONS(252), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(250), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [2715] = 15,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
+      anon_sym_DASH,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
+      sym_identifier,
     ACTIONS(268), 1,
       anon_sym_RBRACK,
+    STATE(179), 1,
+      sym__elements,
+    ACTIONS(252), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(250), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 4,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [2777] = 15,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
+      anon_sym_DASH,
+    ACTIONS(248), 1,
+      sym_register,
+    ACTIONS(254), 1,
+      sym_identifier,
     ACTIONS(270), 1,
-      sym__half_bracket,
-    ACTIONS(125), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(129), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [2725] = 12,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(41), 1,
-      sym__register_file,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(272), 1,
-      sym_register,
-    ACTIONS(276), 2,
+      anon_sym_RPAREN,
+    STATE(176), 1,
+      sym__elements,
+    ACTIONS(252), 2,
       sym_character,
       sym_string,
-    STATE(53), 2,
-      sym_absolute,
-      sym_register_range,
-    ACTIONS(274), 3,
+    ACTIONS(250), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(6), 5,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [2774] = 3,
+      sym_binary_expression,
+  [2839] = 15,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(280), 5,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
+      anon_sym_DASH,
+    ACTIONS(248), 1,
       sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(278), 18,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [2805] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(284), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(282), 18,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_RBRACK,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_RPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [2836] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(292), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(294), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(300), 1,
-      anon_sym_CARET,
-    ACTIONS(302), 1,
-      anon_sym_SLASH,
-    ACTIONS(286), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(298), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(163), 3,
-      anon_sym_COMMA,
-      anon_sym_RBRACE,
-      sym_identifier,
-    ACTIONS(288), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(290), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(296), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [2883] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(304), 3,
-      anon_sym_COMMA,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [2930] = 12,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(29), 1,
-      anon_sym_PIPE,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(189), 1,
-      sym__register_file,
-    ACTIONS(240), 1,
+    ACTIONS(254), 1,
       sym_identifier,
     ACTIONS(272), 1,
-      sym_register,
-    ACTIONS(308), 2,
+      anon_sym_RBRACK,
+    STATE(180), 1,
+      sym__elements,
+    ACTIONS(252), 2,
       sym_character,
       sym_string,
-    STATE(53), 2,
-      sym_absolute,
-      sym_register_range,
-    ACTIONS(306), 3,
+    ACTIONS(250), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(26), 5,
+    STATE(149), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [2979] = 13,
+      sym_binary_expression,
+  [2901] = 13,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(127), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(165), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(310), 1,
-      anon_sym_COLON,
-    ACTIONS(312), 1,
-      anon_sym_RBRACK,
-    ACTIONS(314), 1,
-      sym__half_bracket,
-    ACTIONS(125), 2,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(244), 1,
       anon_sym_DASH,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(274), 1,
+      sym_register,
+    ACTIONS(252), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(250), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 4,
       anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
+      anon_sym_TILDE,
       anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
       anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(129), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [3030] = 7,
+    STATE(155), 5,
+      sym__register_operand,
+      sym__negated,
+      sym_absolute,
+      sym_register_range,
+      sym__element,
+    STATE(75), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [2957] = 4,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(300), 1,
-      anon_sym_CARET,
-    ACTIONS(302), 1,
-      anon_sym_SLASH,
-    ACTIONS(117), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(288), 3,
+    ACTIONS(276), 1,
+      anon_sym_LPAREN,
+    ACTIONS(143), 6,
       anon_sym_PIPE,
       anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
       anon_sym_AMP,
-    ACTIONS(290), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(113), 12,
+      anon_sym_SLASH,
+    ACTIONS(141), 17,
       anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_RBRACE,
       anon_sym_PLUS,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      sym_identifier,
-  [3069] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(302), 1,
-      anon_sym_SLASH,
-    ACTIONS(290), 4,
       anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(117), 5,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-    ACTIONS(113), 13,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACE,
-      anon_sym_PLUS,
       anon_sym_PIPE_PIPE,
       anon_sym_AMP_AMP,
       anon_sym_EQ_EQ,
@@ -6605,11 +6662,14 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
       anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
       sym_identifier,
-  [3104] = 3,
+  [2991] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(117), 6,
+    ACTIONS(115), 6,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_LT,
@@ -6634,31 +6694,158 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_LT,
       anon_sym_GT_GT,
       sym_identifier,
-  [3135] = 10,
+  [3022] = 12,
     ACTIONS(3), 1,
       sym_comment,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(181), 1,
+      sym__register_file,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(278), 1,
+      sym_register,
+    ACTIONS(282), 2,
+      sym_character,
+      sym_string,
+    STATE(70), 2,
+      sym_absolute,
+      sym_register_range,
+    ACTIONS(280), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(37), 5,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+  [3071] = 7,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(288), 1,
+      anon_sym_CARET,
+    ACTIONS(290), 1,
+      anon_sym_SLASH,
+    ACTIONS(121), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(284), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(286), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(117), 12,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACE,
+      anon_sym_PLUS,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      sym_identifier,
+  [3110] = 5,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(290), 1,
+      anon_sym_SLASH,
+    ACTIONS(286), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(121), 5,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+    ACTIONS(117), 13,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACE,
+      anon_sym_PLUS,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      sym_identifier,
+  [3145] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(121), 6,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+    ACTIONS(117), 17,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACE,
+      anon_sym_PLUS,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym_identifier,
+  [3176] = 10,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(288), 1,
+      anon_sym_CARET,
+    ACTIONS(290), 1,
+      anon_sym_SLASH,
     ACTIONS(294), 1,
       anon_sym_AMP_AMP,
-    ACTIONS(300), 1,
-      anon_sym_CARET,
-    ACTIONS(302), 1,
-      anon_sym_SLASH,
-    ACTIONS(286), 2,
+    ACTIONS(292), 2,
       anon_sym_DASH,
       anon_sym_PLUS,
     ACTIONS(298), 2,
       anon_sym_LT,
       anon_sym_GT,
-    ACTIONS(288), 3,
+    ACTIONS(284), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
-    ACTIONS(113), 4,
+    ACTIONS(117), 4,
       anon_sym_COMMA,
       anon_sym_RBRACE,
       anon_sym_PIPE_PIPE,
       sym_identifier,
-    ACTIONS(290), 4,
+    ACTIONS(286), 4,
       anon_sym_PERCENT,
       anon_sym_STAR,
       anon_sym_LT_LT,
@@ -6669,29 +6856,29 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-  [3180] = 9,
+  [3221] = 9,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(300), 1,
+    ACTIONS(288), 1,
       anon_sym_CARET,
-    ACTIONS(302), 1,
+    ACTIONS(290), 1,
       anon_sym_SLASH,
-    ACTIONS(286), 2,
+    ACTIONS(292), 2,
       anon_sym_DASH,
       anon_sym_PLUS,
     ACTIONS(298), 2,
       anon_sym_LT,
       anon_sym_GT,
-    ACTIONS(288), 3,
+    ACTIONS(284), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
-    ACTIONS(290), 4,
+    ACTIONS(286), 4,
       anon_sym_PERCENT,
       anon_sym_STAR,
       anon_sym_LT_LT,
       anon_sym_GT_GT,
-    ACTIONS(113), 5,
+    ACTIONS(117), 5,
       anon_sym_COMMA,
       anon_sym_RBRACE,
       anon_sym_PIPE_PIPE,
@@ -6703,96 +6890,78 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-  [3223] = 8,
+  [3264] = 8,
     ACTIONS(3), 1,
       sym_comment,
+    ACTIONS(288), 1,
+      anon_sym_CARET,
+    ACTIONS(290), 1,
+      anon_sym_SLASH,
+    ACTIONS(121), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(292), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(284), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(286), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(117), 10,
+      anon_sym_COMMA,
+      anon_sym_RBRACE,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      sym_identifier,
+  [3305] = 13,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(157), 1,
+      anon_sym_PIPE_PIPE,
     ACTIONS(300), 1,
-      anon_sym_CARET,
+      anon_sym_COLON,
     ACTIONS(302), 1,
-      anon_sym_SLASH,
-    ACTIONS(117), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(286), 2,
+      anon_sym_RBRACK,
+    ACTIONS(304), 1,
+      sym__half_bracket,
+    ACTIONS(129), 2,
       anon_sym_DASH,
       anon_sym_PLUS,
-    ACTIONS(288), 3,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
-    ACTIONS(290), 4,
+    ACTIONS(123), 4,
       anon_sym_PERCENT,
       anon_sym_STAR,
       anon_sym_LT_LT,
       anon_sym_GT_GT,
-    ACTIONS(113), 10,
-      anon_sym_COMMA,
-      anon_sym_RBRACE,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
+    ACTIONS(133), 5,
       anon_sym_EQ_EQ,
       anon_sym_BANG_EQ,
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-      sym_identifier,
-  [3264] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(99), 6,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-    ACTIONS(97), 17,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACE,
-      anon_sym_PLUS,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym_identifier,
-  [3295] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(89), 6,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_LT,
-      anon_sym_GT,
-      anon_sym_AMP,
-      anon_sym_SLASH,
-    ACTIONS(87), 17,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_RBRACE,
-      anon_sym_PLUS,
-      anon_sym_PERCENT,
-      anon_sym_PIPE_PIPE,
-      anon_sym_AMP_AMP,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-      anon_sym_CARET,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-      sym_identifier,
-  [3326] = 3,
+  [3356] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(103), 6,
@@ -6820,7 +6989,35 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_LT,
       anon_sym_GT_GT,
       sym_identifier,
-  [3357] = 3,
+  [3387] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(99), 6,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_LT,
+      anon_sym_GT,
+      anon_sym_AMP,
+      anon_sym_SLASH,
+    ACTIONS(97), 17,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_RBRACE,
+      anon_sym_PLUS,
+      anon_sym_PERCENT,
+      anon_sym_PIPE_PIPE,
+      anon_sym_AMP_AMP,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+      anon_sym_CARET,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+      sym_identifier,
+  [3418] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(107), 6,
@@ -6848,7 +7045,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_LT,
       anon_sym_GT_GT,
       sym_identifier,
-  [3388] = 3,
+  [3449] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(111), 6,
@@ -6876,17 +7073,47 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_LT,
       anon_sym_GT_GT,
       sym_identifier,
-  [3419] = 3,
+  [3480] = 5,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(135), 6,
+    ACTIONS(308), 1,
+      aux_sym__angle_string_token1,
+    STATE(92), 1,
+      sym__angle_string,
+    ACTIONS(310), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(306), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [3515] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(139), 6,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_LT,
       anon_sym_GT,
       anon_sym_AMP,
       anon_sym_SLASH,
-    ACTIONS(133), 17,
+    ACTIONS(137), 17,
       anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_RBRACE,
@@ -6904,114 +7131,110 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LT_LT,
       anon_sym_GT_GT,
       sym_identifier,
-  [3450] = 11,
+  [3546] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(316), 2,
+    ACTIONS(314), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(312), 18,
       ts_builtin_sym_end,
       anon_sym_LF,
-    ACTIONS(149), 3,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
       anon_sym_PIPE,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
       anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
       anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [3496] = 12,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [3577] = 12,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
-      anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
-    ACTIONS(127), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(165), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(318), 1,
-      anon_sym_RBRACK,
-    ACTIONS(320), 1,
-      sym__half_bracket,
-    ACTIONS(125), 2,
+    ACTIONS(31), 1,
+      anon_sym_PIPE,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(43), 1,
+      sym__register_file,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(278), 1,
+      sym_register,
+    ACTIONS(318), 2,
+      sym_character,
+      sym_string,
+    STATE(70), 2,
+      sym_absolute,
+      sym_register_range,
+    ACTIONS(316), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
-    ACTIONS(131), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(115), 3,
-      anon_sym_PIPE,
+      anon_sym_TILDE,
       anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(119), 4,
       anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(129), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [3544] = 12,
+    STATE(9), 5,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+  [3626] = 13,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(121), 1,
+    ACTIONS(125), 1,
       anon_sym_CARET,
-    ACTIONS(123), 1,
-      anon_sym_SLASH,
     ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
       anon_sym_AMP_AMP,
-    ACTIONS(165), 1,
+    ACTIONS(157), 1,
       anon_sym_PIPE_PIPE,
+    ACTIONS(320), 1,
+      anon_sym_COLON,
     ACTIONS(322), 1,
       anon_sym_RBRACK,
     ACTIONS(324), 1,
       sym__half_bracket,
-    ACTIONS(125), 2,
+    ACTIONS(129), 2,
       anon_sym_DASH,
       anon_sym_PLUS,
-    ACTIONS(131), 2,
+    ACTIONS(135), 2,
       anon_sym_LT,
       anon_sym_GT,
-    ACTIONS(115), 3,
+    ACTIONS(119), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
-    ACTIONS(119), 4,
+    ACTIONS(123), 4,
       anon_sym_PERCENT,
       anon_sym_STAR,
       anon_sym_LT_LT,
       anon_sym_GT_GT,
-    ACTIONS(129), 5,
+    ACTIONS(133), 5,
       anon_sym_EQ_EQ,
       anon_sym_BANG_EQ,
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-  [3592] = 3,
+  [3677] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(328), 5,
@@ -7020,34 +7243,10 @@ static const uint16_t ts_small_parse_table[] = {
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(326), 16,
+    ACTIONS(326), 18,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [3621] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(332), 4,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(330), 17,
-      ts_builtin_sym_end,
-      anon_sym_LF,
       anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_PIPE,
@@ -7063,110 +7262,99 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [3650] = 9,
+  [3708] = 11,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
+    ACTIONS(288), 1,
+      anon_sym_CARET,
+    ACTIONS(290), 1,
+      anon_sym_SLASH,
+    ACTIONS(294), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(330), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(292), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(298), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(155), 3,
+      anon_sym_COMMA,
+      anon_sym_RBRACE,
       sym_identifier,
-    STATE(120), 1,
-      sym__value,
+    ACTIONS(284), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(286), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(296), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [3755] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
     ACTIONS(193), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(191), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(35), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [3691] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(332), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(330), 16,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [3720] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(336), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(334), 16,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [3749] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(338), 1,
-      anon_sym_RPAREN,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
+    ACTIONS(197), 2,
       anon_sym_LT,
       anon_sym_GT,
-    ACTIONS(149), 3,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(332), 3,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [3802] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(334), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(189), 3,
       anon_sym_PIPE,
       anon_sym_BANG,
       anon_sym_AMP,
@@ -7175,21 +7363,299 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_STAR,
       anon_sym_LT_LT,
       anon_sym_GT_GT,
-    ACTIONS(153), 5,
+    ACTIONS(195), 5,
       anon_sym_EQ_EQ,
       anon_sym_BANG_EQ,
       anon_sym_LT_GT,
       anon_sym_LT_EQ,
       anon_sym_GT_EQ,
-  [3794] = 3,
+  [3848] = 12,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(342), 4,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(157), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(336), 1,
+      anon_sym_RBRACK,
+    ACTIONS(338), 1,
+      sym__half_bracket,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(133), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [3896] = 12,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(125), 1,
+      anon_sym_CARET,
+    ACTIONS(127), 1,
+      anon_sym_SLASH,
+    ACTIONS(131), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(157), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(340), 1,
+      anon_sym_RBRACK,
+    ACTIONS(342), 1,
+      sym__half_bracket,
+    ACTIONS(129), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(135), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(119), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(123), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(133), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [3944] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(344), 1,
+      anon_sym_RPAREN,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [3989] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(346), 1,
+      anon_sym_RPAREN,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [4034] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(350), 5,
+      sym_register,
       sym_local_label,
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(340), 17,
+    ACTIONS(348), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4063] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(354), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(352), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4092] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(358), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(356), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4121] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(362), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(360), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4150] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(364), 1,
+      anon_sym_RPAREN,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [4195] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(354), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(352), 17,
       ts_builtin_sym_end,
       anon_sym_LF,
       anon_sym_COMMA,
@@ -7207,20 +7673,20 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [3823] = 3,
+  [4224] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(342), 5,
+    ACTIONS(368), 5,
       sym_register,
       sym_local_label,
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(340), 16,
+    ACTIONS(366), 16,
       ts_builtin_sym_end,
       anon_sym_LF,
-      anon_sym_COMMA,
       anon_sym_COLON_COLON,
+      anon_sym_COMMA,
       anon_sym_DASH,
       anon_sym_PIPE,
       anon_sym_LBRACE,
@@ -7233,228 +7699,10 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [3852] = 3,
+  [4253] = 9,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(346), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(344), 16,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [3881] = 9,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
-      sym_identifier,
-    STATE(147), 1,
-      sym__value,
-    ACTIONS(356), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(354), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(348), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(55), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [3922] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(360), 1,
-      anon_sym_RPAREN,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [3967] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(362), 1,
-      anon_sym_RPAREN,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [4012] = 9,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    STATE(74), 1,
-      sym__value,
-    ACTIONS(45), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(43), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(27), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4053] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(366), 5,
-      sym_register,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(364), 16,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_COLON_COLON,
-      anon_sym_DASH,
-      anon_sym_PIPE,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [4082] = 11,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(157), 1,
-      anon_sym_CARET,
-    ACTIONS(159), 1,
-      anon_sym_SLASH,
-    ACTIONS(161), 1,
-      anon_sym_AMP_AMP,
-    ACTIONS(175), 1,
-      anon_sym_PIPE_PIPE,
-    ACTIONS(368), 1,
-      anon_sym_RPAREN,
-    ACTIONS(147), 2,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-    ACTIONS(155), 2,
-      anon_sym_LT,
-      anon_sym_GT,
-    ACTIONS(149), 3,
-      anon_sym_PIPE,
-      anon_sym_BANG,
-      anon_sym_AMP,
-    ACTIONS(151), 4,
-      anon_sym_PERCENT,
-      anon_sym_STAR,
-      anon_sym_LT_LT,
-      anon_sym_GT_GT,
-    ACTIONS(153), 5,
-      anon_sym_EQ_EQ,
-      anon_sym_BANG_EQ,
-      anon_sym_LT_GT,
-      anon_sym_LT_EQ,
-      anon_sym_GT_EQ,
-  [4127] = 9,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(189), 1,
+    ACTIONS(181), 1,
       sym__register_file,
     ACTIONS(372), 1,
       anon_sym_LPAREN,
@@ -7476,36 +7724,38 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(178), 6,
+    STATE(175), 6,
       sym_register_range,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [4168] = 8,
+  [4294] = 9,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(350), 1,
+    ACTIONS(384), 1,
       anon_sym_LPAREN,
-    ACTIONS(352), 1,
+    ACTIONS(386), 1,
       anon_sym_LBRACK,
-    ACTIONS(358), 1,
+    ACTIONS(392), 1,
       sym_identifier,
-    ACTIONS(384), 2,
+    STATE(152), 1,
+      sym__value,
+    ACTIONS(390), 2,
       sym_character,
       sym_string,
-    ACTIONS(382), 3,
+    ACTIONS(388), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(348), 5,
+    ACTIONS(382), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(59), 7,
+    STATE(74), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -7513,29 +7763,31 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [4206] = 8,
+  [4335] = 9,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(240), 1,
+    ACTIONS(254), 1,
       sym_identifier,
-    ACTIONS(388), 2,
+    STATE(133), 1,
+      sym__value,
+    ACTIONS(185), 2,
       sym_character,
       sym_string,
-    ACTIONS(386), 3,
+    ACTIONS(183), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
+    ACTIONS(173), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(22), 7,
+    STATE(38), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -7543,23 +7795,137 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [4244] = 8,
+  [4376] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(392), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(390), 3,
+    ACTIONS(368), 4,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
+      sym_identifier,
+    ACTIONS(366), 17,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_RBRACK,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4405] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(396), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(394), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4434] = 11,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(153), 1,
+      anon_sym_SLASH,
+    ACTIONS(191), 1,
+      anon_sym_CARET,
+    ACTIONS(199), 1,
+      anon_sym_AMP_AMP,
+    ACTIONS(201), 1,
+      anon_sym_PIPE_PIPE,
+    ACTIONS(398), 1,
+      anon_sym_RPAREN,
+    ACTIONS(193), 2,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+    ACTIONS(197), 2,
+      anon_sym_LT,
+      anon_sym_GT,
+    ACTIONS(189), 3,
+      anon_sym_PIPE,
+      anon_sym_BANG,
+      anon_sym_AMP,
+    ACTIONS(151), 4,
+      anon_sym_PERCENT,
+      anon_sym_STAR,
+      anon_sym_LT_LT,
+      anon_sym_GT_GT,
+    ACTIONS(195), 5,
+      anon_sym_EQ_EQ,
+      anon_sym_BANG_EQ,
+      anon_sym_LT_GT,
+      anon_sym_LT_EQ,
+      anon_sym_GT_EQ,
+  [4479] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(402), 5,
+      sym_register,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(400), 16,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COLON_COLON,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_PIPE,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [4508] = 9,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    STATE(84), 1,
+      sym__value,
+    ACTIONS(47), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(45), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
@@ -7573,203 +7939,23 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [4282] = 8,
+  [4549] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
+    ACTIONS(35), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
-    ACTIONS(240), 1,
+    ACTIONS(242), 1,
       sym_identifier,
-    ACTIONS(396), 2,
+    ACTIONS(406), 2,
       sym_character,
       sym_string,
-    ACTIONS(394), 3,
+    ACTIONS(404), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(20), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4320] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(400), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(398), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(25), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4358] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(404), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(402), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(84), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4396] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
-      sym_identifier,
-    ACTIONS(408), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(406), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(348), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(60), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4434] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
-      sym_identifier,
-    ACTIONS(412), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(410), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(348), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(61), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4472] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
-      sym_identifier,
-    ACTIONS(416), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(414), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(348), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(62), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4510] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
-      sym_identifier,
-    ACTIONS(420), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(418), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(348), 5,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
@@ -7783,473 +7969,23 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [4548] = 8,
+  [4587] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(350), 1,
+    ACTIONS(177), 1,
       anon_sym_LPAREN,
-    ACTIONS(352), 1,
+    ACTIONS(179), 1,
       anon_sym_LBRACK,
-    ACTIONS(358), 1,
+    ACTIONS(254), 1,
       sym_identifier,
-    ACTIONS(424), 2,
+    ACTIONS(410), 2,
       sym_character,
       sym_string,
-    ACTIONS(422), 3,
+    ACTIONS(408), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(348), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(64), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4586] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(428), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(426), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(34), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4624] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(432), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(430), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(11), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4662] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(436), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(434), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(12), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4700] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(440), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(438), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(13), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4738] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(444), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(442), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(14), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4776] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(448), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(446), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(15), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4814] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(452), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(450), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(58), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4852] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(456), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(454), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(72), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4890] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(460), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(458), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(71), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4928] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(464), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(462), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(33), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [4966] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(468), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(466), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(85), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [5004] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(472), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(470), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(51), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [5042] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
-    ACTIONS(35), 1,
-      anon_sym_LBRACK,
-    ACTIONS(260), 1,
-      sym_identifier,
-    ACTIONS(476), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(474), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(37), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(73), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [5080] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(480), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(478), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(88), 7,
-      sym__expression,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-      sym_binary_expression,
-  [5118] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(185), 1,
-      anon_sym_LPAREN,
-    ACTIONS(187), 1,
-      anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(484), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(482), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
+    ACTIONS(173), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
@@ -8263,14 +7999,581 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [5156] = 8,
+  [4625] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
     ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
-    ACTIONS(260), 1,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(414), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(412), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(18), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4663] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(418), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(416), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(57), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4701] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(422), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(420), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(58), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4739] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(426), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(424), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(59), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4777] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(430), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(428), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(60), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4815] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(434), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(432), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(61), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4853] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(438), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(436), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(62), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4891] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(442), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(440), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(31), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4929] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(446), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(444), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(22), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [4967] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(450), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(448), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(32), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5005] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(454), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(452), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(34), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5043] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(458), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(456), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(78), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5081] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(462), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(460), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(33), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5119] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(466), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(464), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(17), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5157] = 5,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(468), 1,
+      aux_sym__angle_string_token1,
+    STATE(125), 1,
+      sym__angle_string,
+    ACTIONS(310), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(306), 14,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [5189] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(472), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(470), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(76), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5227] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(476), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(474), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(85), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5265] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(480), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(478), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(13), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5303] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(484), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(482), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(14), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5341] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
       sym_identifier,
     ACTIONS(488), 2,
       sym_character,
@@ -8279,13 +8582,13 @@ static const uint16_t ts_small_parse_table[] = {
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(37), 5,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(10), 7,
+    STATE(15), 7,
       sym__expression,
       sym__primary,
       sym_call,
@@ -8293,42 +8596,14 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parenthesized,
       sym_unary_expression,
       sym_binary_expression,
-  [5194] = 8,
+  [5379] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(185), 1,
+    ACTIONS(35), 1,
       anon_sym_LPAREN,
-    ACTIONS(187), 1,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
-    ACTIONS(240), 1,
-      sym_identifier,
-    ACTIONS(308), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(306), 3,
-      sym_local_label,
-      sym_float,
-      sym_number,
-    ACTIONS(181), 5,
-      anon_sym_DASH,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-    STATE(26), 5,
-      sym__primary,
-      sym_call,
-      sym_list,
-      sym_parenthesized,
-      sym_unary_expression,
-  [5230] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(350), 1,
-      anon_sym_LPAREN,
-    ACTIONS(352), 1,
-      anon_sym_LBRACK,
-    ACTIONS(358), 1,
+    ACTIONS(242), 1,
       sym_identifier,
     ACTIONS(492), 2,
       sym_character,
@@ -8337,124 +8612,179 @@ static const uint16_t ts_small_parse_table[] = {
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(348), 5,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(65), 5,
+    STATE(16), 7,
+      sym__expression,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [5266] = 3,
+      sym_binary_expression,
+  [5417] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(346), 4,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(496), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(494), 3,
       sym_local_label,
       sym_float,
       sym_number,
-      sym_identifier,
-    ACTIONS(344), 14,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
+    ACTIONS(173), 5,
       anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [5292] = 3,
+    STATE(93), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5455] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(328), 4,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(326), 14,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [5318] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(336), 4,
-      sym_local_label,
-      sym_float,
-      sym_number,
-      sym_identifier,
-    ACTIONS(334), 14,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-      anon_sym_COMMA,
-      anon_sym_DASH,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_LBRACK,
-      anon_sym_PLUS,
-      anon_sym_TILDE,
-      anon_sym_BANG,
-      anon_sym_PERCENT,
-      sym__register_file,
-      sym_character,
-      sym_string,
-  [5344] = 8,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(33), 1,
-      anon_sym_LPAREN,
     ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
       anon_sym_LBRACK,
-    ACTIONS(260), 1,
+    ACTIONS(242), 1,
       sym_identifier,
-    ACTIONS(276), 2,
+    ACTIONS(500), 2,
       sym_character,
       sym_string,
-    ACTIONS(274), 3,
+    ACTIONS(498), 3,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(37), 5,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(6), 5,
+    STATE(72), 7,
+      sym__expression,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [5380] = 3,
+      sym_binary_expression,
+  [5493] = 8,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(366), 4,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(504), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(502), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(77), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5531] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(508), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(506), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(80), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5569] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(512), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(510), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(35), 7,
+      sym__expression,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+      sym_binary_expression,
+  [5607] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(402), 4,
       sym_local_label,
       sym_float,
       sym_number,
       sym_identifier,
-    ACTIONS(364), 14,
+    ACTIONS(400), 14,
       ts_builtin_sym_end,
       anon_sym_LF,
       anon_sym_COMMA,
@@ -8469,7 +8799,86 @@ static const uint16_t ts_small_parse_table[] = {
       sym__register_file,
       sym_character,
       sym_string,
-  [5406] = 13,
+  [5633] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(396), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(394), 14,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [5659] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(372), 1,
+      anon_sym_LPAREN,
+    ACTIONS(374), 1,
+      anon_sym_LBRACK,
+    ACTIONS(380), 1,
+      sym_identifier,
+    ACTIONS(516), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(514), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(370), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(178), 5,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+  [5695] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(177), 1,
+      anon_sym_LPAREN,
+    ACTIONS(179), 1,
+      anon_sym_LBRACK,
+    ACTIONS(254), 1,
+      sym_identifier,
+    ACTIONS(282), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(280), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(173), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(37), 5,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+  [5731] = 13,
     ACTIONS(9), 1,
       sym_label,
     ACTIONS(11), 1,
@@ -8480,141 +8889,182 @@ static const uint16_t ts_small_parse_table[] = {
       sym_mnemonic,
     ACTIONS(19), 1,
       sym_comment,
-    ACTIONS(494), 1,
+    ACTIONS(518), 1,
       ts_builtin_sym_end,
-    ACTIONS(496), 1,
+    ACTIONS(520), 1,
       anon_sym_LF,
-    ACTIONS(498), 1,
+    ACTIONS(522), 1,
       sym_listing_note,
-    STATE(145), 1,
+    STATE(151), 1,
       sym_instruction,
-    STATE(159), 1,
+    STATE(171), 1,
       sym__last_block,
-    STATE(126), 2,
+    STATE(134), 2,
       sym__line,
       aux_sym_source_file_repeat1,
-    STATE(142), 2,
+    STATE(148), 2,
       sym_block,
       aux_sym_source_file_repeat2,
-    STATE(152), 5,
+    STATE(158), 5,
       sym__statement,
       sym_dual_instruction,
       sym_directive,
       sym_assignment,
       sym_metadata,
-  [5452] = 8,
+  [5777] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(372), 1,
-      anon_sym_LPAREN,
-    ACTIONS(374), 1,
-      anon_sym_LBRACK,
-    ACTIONS(380), 1,
-      sym_identifier,
-    ACTIONS(502), 2,
-      sym_character,
-      sym_string,
-    ACTIONS(500), 3,
+    ACTIONS(350), 4,
       sym_local_label,
       sym_float,
       sym_number,
-    ACTIONS(370), 5,
+      sym_identifier,
+    ACTIONS(348), 14,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [5803] = 8,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(35), 1,
+      anon_sym_LPAREN,
+    ACTIONS(37), 1,
+      anon_sym_LBRACK,
+    ACTIONS(242), 1,
+      sym_identifier,
+    ACTIONS(318), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(316), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(39), 5,
       anon_sym_DASH,
       anon_sym_PLUS,
       anon_sym_TILDE,
       anon_sym_BANG,
       anon_sym_PERCENT,
-    STATE(174), 5,
+    STATE(9), 5,
       sym__primary,
       sym_call,
       sym_list,
       sym_parenthesized,
       sym_unary_expression,
-  [5488] = 11,
-    ACTIONS(19), 1,
+  [5839] = 8,
+    ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(504), 1,
+    ACTIONS(384), 1,
+      anon_sym_LPAREN,
+    ACTIONS(386), 1,
+      anon_sym_LBRACK,
+    ACTIONS(392), 1,
+      sym_identifier,
+    ACTIONS(526), 2,
+      sym_character,
+      sym_string,
+    ACTIONS(524), 3,
+      sym_local_label,
+      sym_float,
+      sym_number,
+    ACTIONS(382), 5,
+      anon_sym_DASH,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+    STATE(64), 5,
+      sym__primary,
+      sym_call,
+      sym_list,
+      sym_parenthesized,
+      sym_unary_expression,
+  [5875] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(358), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(356), 14,
       ts_builtin_sym_end,
-    ACTIONS(506), 1,
       anon_sym_LF,
-    ACTIONS(509), 1,
-      sym_label,
-    ACTIONS(511), 1,
-      sym__metadata_start,
-    ACTIONS(514), 1,
-      sym_directive_name,
-    ACTIONS(517), 1,
-      sym_mnemonic,
-    ACTIONS(520), 1,
-      sym_listing_note,
-    STATE(145), 1,
-      sym_instruction,
-    STATE(126), 2,
-      sym__line,
-      aux_sym_source_file_repeat1,
-    STATE(163), 5,
-      sym__statement,
-      sym_dual_instruction,
-      sym_directive,
-      sym_assignment,
-      sym_metadata,
-  [5527] = 11,
-    ACTIONS(11), 1,
-      sym__metadata_start,
-    ACTIONS(13), 1,
-      sym_directive_name,
-    ACTIONS(15), 1,
-      sym_mnemonic,
-    ACTIONS(19), 1,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [5901] = 3,
+    ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(496), 1,
+    ACTIONS(362), 4,
+      sym_local_label,
+      sym_float,
+      sym_number,
+      sym_identifier,
+    ACTIONS(360), 14,
+      ts_builtin_sym_end,
       anon_sym_LF,
-    ACTIONS(523), 1,
-      ts_builtin_sym_end,
-    ACTIONS(525), 1,
-      sym_label,
-    ACTIONS(527), 1,
-      sym_listing_note,
-    STATE(145), 1,
-      sym_instruction,
-    STATE(126), 2,
-      sym__line,
-      aux_sym_source_file_repeat1,
-    STATE(156), 5,
-      sym__statement,
-      sym_dual_instruction,
-      sym_directive,
-      sym_assignment,
-      sym_metadata,
-  [5566] = 11,
-    ACTIONS(11), 1,
-      sym__metadata_start,
-    ACTIONS(13), 1,
-      sym_directive_name,
-    ACTIONS(15), 1,
-      sym_mnemonic,
+      anon_sym_COMMA,
+      anon_sym_DASH,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_LBRACK,
+      anon_sym_PLUS,
+      anon_sym_TILDE,
+      anon_sym_BANG,
+      anon_sym_PERCENT,
+      sym__register_file,
+      sym_character,
+      sym_string,
+  [5927] = 11,
     ACTIONS(19), 1,
       sym_comment,
-    ACTIONS(529), 1,
+    ACTIONS(528), 1,
       ts_builtin_sym_end,
-    ACTIONS(531), 1,
+    ACTIONS(530), 1,
       anon_sym_LF,
     ACTIONS(533), 1,
       sym_label,
     ACTIONS(535), 1,
+      sym__metadata_start,
+    ACTIONS(538), 1,
+      sym_directive_name,
+    ACTIONS(541), 1,
+      sym_mnemonic,
+    ACTIONS(544), 1,
       sym_listing_note,
-    STATE(145), 1,
+    STATE(151), 1,
       sym_instruction,
-    STATE(127), 2,
+    STATE(134), 2,
       sym__line,
       aux_sym_source_file_repeat1,
-    STATE(153), 5,
+    STATE(183), 5,
       sym__statement,
       sym_dual_instruction,
       sym_directive,
       sym_assignment,
       sym_metadata,
-  [5605] = 10,
+  [5966] = 11,
     ACTIONS(11), 1,
       sym__metadata_start,
     ACTIONS(13), 1,
@@ -8623,577 +9073,641 @@ static const uint16_t ts_small_parse_table[] = {
       sym_mnemonic,
     ACTIONS(19), 1,
       sym_comment,
-    ACTIONS(496), 1,
-      anon_sym_LF,
-    ACTIONS(525), 1,
-      sym_label,
-    ACTIONS(537), 1,
-      sym_listing_note,
-    STATE(145), 1,
-      sym_instruction,
-    STATE(126), 2,
-      sym__line,
-      aux_sym_source_file_repeat1,
-    STATE(163), 5,
-      sym__statement,
-      sym_dual_instruction,
-      sym_directive,
-      sym_assignment,
-      sym_metadata,
-  [5641] = 10,
-    ACTIONS(11), 1,
-      sym__metadata_start,
-    ACTIONS(13), 1,
-      sym_directive_name,
-    ACTIONS(15), 1,
-      sym_mnemonic,
-    ACTIONS(19), 1,
-      sym_comment,
-    ACTIONS(533), 1,
-      sym_label,
-    ACTIONS(537), 1,
-      sym_listing_note,
-    ACTIONS(539), 1,
-      anon_sym_LF,
-    STATE(145), 1,
-      sym_instruction,
-    STATE(129), 2,
-      sym__line,
-      aux_sym_source_file_repeat1,
-    STATE(163), 5,
-      sym__statement,
-      sym_dual_instruction,
-      sym_directive,
-      sym_assignment,
-      sym_metadata,
-  [5677] = 3,
-    ACTIONS(19), 1,
-      sym_comment,
-    ACTIONS(541), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-    ACTIONS(543), 5,
-      sym_label,
-      sym__metadata_start,
-      sym_directive_name,
-      sym_mnemonic,
-      sym_listing_note,
-  [5692] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(545), 1,
-      anon_sym_COMMA,
     ACTIONS(547), 1,
-      anon_sym_RBRACE,
+      ts_builtin_sym_end,
     ACTIONS(549), 1,
-      sym_identifier,
-    STATE(137), 2,
-      sym_modifier,
-      aux_sym_structure_repeat1,
-  [5709] = 5,
-    ACTIONS(3), 1,
+      anon_sym_LF,
+    ACTIONS(551), 1,
+      sym_label,
+    ACTIONS(553), 1,
+      sym_listing_note,
+    STATE(151), 1,
+      sym_instruction,
+    STATE(136), 2,
+      sym__line,
+      aux_sym_source_file_repeat1,
+    STATE(165), 5,
+      sym__statement,
+      sym_dual_instruction,
+      sym_directive,
+      sym_assignment,
+      sym_metadata,
+  [6005] = 11,
+    ACTIONS(11), 1,
+      sym__metadata_start,
+    ACTIONS(13), 1,
+      sym_directive_name,
+    ACTIONS(15), 1,
+      sym_mnemonic,
+    ACTIONS(19), 1,
+      sym_comment,
+    ACTIONS(520), 1,
+      anon_sym_LF,
+    ACTIONS(555), 1,
+      ts_builtin_sym_end,
+    ACTIONS(557), 1,
+      sym_label,
+    ACTIONS(559), 1,
+      sym_listing_note,
+    STATE(151), 1,
+      sym_instruction,
+    STATE(134), 2,
+      sym__line,
+      aux_sym_source_file_repeat1,
+    STATE(160), 5,
+      sym__statement,
+      sym_dual_instruction,
+      sym_directive,
+      sym_assignment,
+      sym_metadata,
+  [6044] = 10,
+    ACTIONS(11), 1,
+      sym__metadata_start,
+    ACTIONS(13), 1,
+      sym_directive_name,
+    ACTIONS(15), 1,
+      sym_mnemonic,
+    ACTIONS(19), 1,
+      sym_comment,
+    ACTIONS(520), 1,
+      anon_sym_LF,
+    ACTIONS(557), 1,
+      sym_label,
+    ACTIONS(561), 1,
+      sym_listing_note,
+    STATE(151), 1,
+      sym_instruction,
+    STATE(134), 2,
+      sym__line,
+      aux_sym_source_file_repeat1,
+    STATE(183), 5,
+      sym__statement,
+      sym_dual_instruction,
+      sym_directive,
+      sym_assignment,
+      sym_metadata,
+  [6080] = 10,
+    ACTIONS(11), 1,
+      sym__metadata_start,
+    ACTIONS(13), 1,
+      sym_directive_name,
+    ACTIONS(15), 1,
+      sym_mnemonic,
+    ACTIONS(19), 1,
       sym_comment,
     ACTIONS(551), 1,
-      anon_sym_COMMA,
-    ACTIONS(554), 1,
-      anon_sym_RBRACE,
-    ACTIONS(556), 1,
-      sym_identifier,
-    STATE(133), 2,
-      sym_modifier,
-      aux_sym_structure_repeat1,
-  [5726] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(549), 1,
-      sym_identifier,
-    ACTIONS(559), 1,
-      anon_sym_COMMA,
+      sym_label,
     ACTIONS(561), 1,
-      anon_sym_RBRACE,
-    STATE(136), 2,
-      sym_modifier,
-      aux_sym_structure_repeat1,
-  [5743] = 6,
-    ACTIONS(3), 1,
-      sym_comment,
+      sym_listing_note,
     ACTIONS(563), 1,
-      ts_builtin_sym_end,
-    ACTIONS(565), 1,
       anon_sym_LF,
-    ACTIONS(567), 1,
-      sym__metadata_end,
+    STATE(151), 1,
+      sym_instruction,
+    STATE(137), 2,
+      sym__line,
+      aux_sym_source_file_repeat1,
+    STATE(183), 5,
+      sym__statement,
+      sym_dual_instruction,
+      sym_directive,
+      sym_assignment,
+      sym_metadata,
+  [6116] = 3,
+    ACTIONS(19), 1,
+      sym_comment,
+    ACTIONS(565), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+    ACTIONS(567), 5,
+      sym_label,
+      sym__metadata_start,
+      sym_directive_name,
+      sym_mnemonic,
+      sym_listing_note,
+  [6131] = 5,
+    ACTIONS(3), 1,
+      sym_comment,
     ACTIONS(569), 1,
-      sym_metadata_text,
-    STATE(146), 1,
-      aux_sym_metadata_repeat1,
-  [5762] = 5,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(549), 1,
-      sym_identifier,
-    ACTIONS(571), 1,
       anon_sym_COMMA,
+    ACTIONS(571), 1,
+      anon_sym_RBRACE,
     ACTIONS(573), 1,
-      anon_sym_RBRACE,
-    STATE(133), 2,
+      sym_identifier,
+    STATE(141), 2,
       sym_modifier,
       aux_sym_structure_repeat1,
-  [5779] = 5,
+  [6148] = 5,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(549), 1,
+    ACTIONS(573), 1,
       sym_identifier,
-    ACTIONS(571), 1,
-      anon_sym_COMMA,
     ACTIONS(575), 1,
+      anon_sym_COMMA,
+    ACTIONS(577), 1,
       anon_sym_RBRACE,
-    STATE(133), 2,
+    STATE(143), 2,
       sym_modifier,
       aux_sym_structure_repeat1,
-  [5796] = 4,
+  [6165] = 5,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(577), 1,
-      anon_sym_COMMA,
-    STATE(138), 1,
-      aux_sym__elements_repeat1,
-    ACTIONS(580), 2,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [5810] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(582), 1,
-      anon_sym_COMMA,
-    STATE(140), 1,
-      aux_sym__elements_repeat1,
-    ACTIONS(584), 2,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [5824] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(582), 1,
-      anon_sym_COMMA,
-    STATE(138), 1,
-      aux_sym__elements_repeat1,
-    ACTIONS(586), 2,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [5838] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(588), 1,
-      sym_label,
-    STATE(159), 1,
-      sym__last_block,
-    STATE(148), 2,
-      sym_block,
-      aux_sym_source_file_repeat2,
-  [5852] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(588), 1,
-      sym_label,
-    STATE(164), 1,
-      sym__last_block,
-    STATE(148), 2,
-      sym_block,
-      aux_sym_source_file_repeat2,
-  [5866] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(580), 3,
-      anon_sym_COMMA,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [5875] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(590), 1,
-      sym__metadata_end,
-    ACTIONS(592), 1,
-      sym_metadata_text,
-    STATE(144), 1,
-      aux_sym_metadata_repeat1,
-  [5888] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(597), 1,
-      anon_sym_COLON_COLON,
-    ACTIONS(595), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-  [5899] = 4,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(599), 1,
-      sym__metadata_end,
-    ACTIONS(601), 1,
-      sym_metadata_text,
-    STATE(144), 1,
-      aux_sym_metadata_repeat1,
-  [5912] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(326), 3,
-      anon_sym_COMMA,
-      anon_sym_RBRACE,
+    ACTIONS(573), 1,
       sym_identifier,
-  [5921] = 3,
+    ACTIONS(579), 1,
+      anon_sym_COMMA,
+    ACTIONS(581), 1,
+      anon_sym_RBRACE,
+    STATE(145), 2,
+      sym_modifier,
+      aux_sym_structure_repeat1,
+  [6182] = 5,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(583), 1,
+      anon_sym_COMMA,
+    ACTIONS(586), 1,
+      anon_sym_RBRACE,
+    ACTIONS(588), 1,
+      sym_identifier,
+    STATE(143), 2,
+      sym_modifier,
+      aux_sym_structure_repeat1,
+  [6199] = 6,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(591), 1,
+      ts_builtin_sym_end,
+    ACTIONS(593), 1,
+      anon_sym_LF,
+    ACTIONS(595), 1,
+      sym__metadata_end,
+    ACTIONS(597), 1,
+      sym_metadata_text,
+    STATE(156), 1,
+      aux_sym_metadata_repeat1,
+  [6218] = 5,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(573), 1,
+      sym_identifier,
+    ACTIONS(575), 1,
+      anon_sym_COMMA,
+    ACTIONS(599), 1,
+      anon_sym_RBRACE,
+    STATE(143), 2,
+      sym_modifier,
+      aux_sym_structure_repeat1,
+  [6235] = 4,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(601), 1,
+      sym_label,
+    STATE(171), 1,
+      sym__last_block,
+    STATE(154), 2,
+      sym_block,
+      aux_sym_source_file_repeat2,
+  [6249] = 4,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(603), 1,
+      anon_sym_COMMA,
+    STATE(150), 1,
+      aux_sym__elements_repeat1,
+    ACTIONS(605), 2,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [6263] = 4,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(601), 1,
       sym_label,
-    STATE(148), 2,
+    STATE(184), 1,
+      sym__last_block,
+    STATE(154), 2,
       sym_block,
       aux_sym_source_file_repeat2,
-  [5932] = 2,
+  [6277] = 4,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(606), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-  [5940] = 3,
+    ACTIONS(603), 1,
+      anon_sym_COMMA,
+    STATE(147), 1,
+      aux_sym__elements_repeat1,
+    ACTIONS(607), 2,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [6291] = 4,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(494), 1,
-      ts_builtin_sym_end,
-    ACTIONS(608), 1,
-      anon_sym_LF,
-  [5950] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(610), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-  [5958] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(608), 1,
-      anon_sym_LF,
-    ACTIONS(612), 1,
-      ts_builtin_sym_end,
-  [5968] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(523), 1,
-      ts_builtin_sym_end,
-    ACTIONS(608), 1,
-      anon_sym_LF,
-  [5978] = 3,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(137), 1,
-      anon_sym_PIPE,
-    ACTIONS(614), 1,
-      anon_sym_LPAREN,
-  [5988] = 3,
+    ACTIONS(609), 1,
+      anon_sym_COMMA,
+    STATE(150), 1,
+      aux_sym__elements_repeat1,
+    ACTIONS(612), 2,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [6305] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(616), 1,
-      sym_mnemonic,
-    STATE(151), 1,
-      sym_instruction,
-  [5998] = 3,
+      anon_sym_COLON_COLON,
+    ACTIONS(614), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+  [6316] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(608), 1,
-      anon_sym_LF,
+    ACTIONS(360), 3,
+      anon_sym_COMMA,
+      anon_sym_RBRACE,
+      sym_identifier,
+  [6325] = 4,
+    ACTIONS(3), 1,
+      sym_comment,
     ACTIONS(618), 1,
-      ts_builtin_sym_end,
-  [6008] = 2,
+      sym__metadata_end,
+    ACTIONS(620), 1,
+      sym_metadata_text,
+    STATE(153), 1,
+      aux_sym_metadata_repeat1,
+  [6338] = 3,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(620), 2,
-      ts_builtin_sym_end,
-      anon_sym_LF,
-  [6016] = 2,
+    ACTIONS(623), 1,
+      sym_label,
+    STATE(154), 2,
+      sym_block,
+      aux_sym_source_file_repeat2,
+  [6349] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(622), 1,
+    ACTIONS(612), 3,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [6023] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(612), 1,
-      ts_builtin_sym_end,
-  [6030] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(133), 1,
-      anon_sym_PIPE,
-  [6037] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(624), 1,
-      anon_sym_COLON,
-  [6044] = 2,
+  [6358] = 4,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(626), 1,
-      anon_sym_RPAREN,
-  [6051] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(608), 1,
-      anon_sym_LF,
-  [6058] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
+      sym__metadata_end,
     ACTIONS(628), 1,
+      sym_metadata_text,
+    STATE(153), 1,
+      aux_sym_metadata_repeat1,
+  [6371] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(630), 2,
       ts_builtin_sym_end,
-  [6065] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(630), 1,
-      anon_sym_RBRACK,
-  [6072] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(101), 1,
-      anon_sym_PIPE,
-  [6079] = 2,
+      anon_sym_LF,
+  [6379] = 3,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(632), 1,
-      anon_sym_RPAREN,
-  [6086] = 2,
+      ts_builtin_sym_end,
+    ACTIONS(634), 1,
+      anon_sym_LF,
+  [6389] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(636), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+  [6397] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(634), 1,
+      anon_sym_LF,
+    ACTIONS(638), 1,
+      ts_builtin_sym_end,
+  [6407] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(640), 1,
+      sym_mnemonic,
+    STATE(163), 1,
+      sym_instruction,
+  [6417] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(141), 1,
+      anon_sym_PIPE,
+    ACTIONS(642), 1,
+      anon_sym_LPAREN,
+  [6427] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(644), 2,
+      ts_builtin_sym_end,
+      anon_sym_LF,
+  [6435] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(518), 1,
+      ts_builtin_sym_end,
+    ACTIONS(634), 1,
+      anon_sym_LF,
+  [6445] = 3,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(555), 1,
+      ts_builtin_sym_end,
+    ACTIONS(634), 1,
+      anon_sym_LF,
+  [6455] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(646), 1,
+      anon_sym_RBRACK,
+  [6462] = 2,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(105), 1,
       anon_sym_PIPE,
-  [6093] = 2,
+  [6469] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(634), 1,
-      ts_builtin_sym_end,
-  [6100] = 2,
-    ACTIONS(3), 1,
-      sym_comment,
-    ACTIONS(109), 1,
+    ACTIONS(113), 1,
       anon_sym_PIPE,
-  [6107] = 2,
+  [6476] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(636), 1,
+    ACTIONS(648), 1,
       anon_sym_RBRACK,
-  [6114] = 2,
+  [6483] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(638), 1,
-      anon_sym_RBRACK,
-  [6121] = 2,
+    ACTIONS(650), 1,
+      ts_builtin_sym_end,
+  [6490] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(640), 1,
+    ACTIONS(632), 1,
+      ts_builtin_sym_end,
+  [6497] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(652), 1,
       anon_sym_RPAREN,
-  [6128] = 2,
+  [6504] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(137), 1,
+      anon_sym_PIPE,
+  [6511] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(654), 1,
+      anon_sym_RPAREN,
+  [6518] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(656), 1,
+      anon_sym_PIPE,
+  [6525] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(658), 1,
+      anon_sym_RPAREN,
+  [6532] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(660), 1,
+      anon_sym_COLON,
+  [6539] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(101), 1,
+      anon_sym_PIPE,
+  [6546] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(662), 1,
+      anon_sym_RBRACK,
+  [6553] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(664), 1,
+      anon_sym_RBRACK,
+  [6560] = 2,
     ACTIONS(3), 1,
       sym_comment,
     ACTIONS(97), 1,
       anon_sym_PIPE,
-  [6135] = 2,
+  [6567] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(87), 1,
-      anon_sym_PIPE,
-  [6142] = 2,
+    ACTIONS(666), 1,
+      anon_sym_RPAREN,
+  [6574] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(494), 1,
+    ACTIONS(634), 1,
+      anon_sym_LF,
+  [6581] = 2,
+    ACTIONS(3), 1,
+      sym_comment,
+    ACTIONS(668), 1,
       ts_builtin_sym_end,
-  [6149] = 2,
+  [6588] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(642), 1,
-      anon_sym_RBRACK,
-  [6156] = 2,
+    ACTIONS(518), 1,
+      ts_builtin_sym_end,
+  [6595] = 2,
     ACTIONS(3), 1,
       sym_comment,
-    ACTIONS(644), 1,
+    ACTIONS(109), 1,
       anon_sym_PIPE,
 };
 
 static const uint32_t ts_small_parse_table_map[] = {
   [SMALL_STATE(2)] = 0,
-  [SMALL_STATE(3)] = 76,
-  [SMALL_STATE(4)] = 149,
-  [SMALL_STATE(5)] = 196,
-  [SMALL_STATE(6)] = 269,
-  [SMALL_STATE(7)] = 316,
-  [SMALL_STATE(8)] = 363,
-  [SMALL_STATE(9)] = 410,
-  [SMALL_STATE(10)] = 457,
-  [SMALL_STATE(11)] = 512,
-  [SMALL_STATE(12)] = 563,
-  [SMALL_STATE(13)] = 610,
-  [SMALL_STATE(14)] = 673,
-  [SMALL_STATE(15)] = 734,
-  [SMALL_STATE(16)] = 791,
-  [SMALL_STATE(17)] = 838,
-  [SMALL_STATE(18)] = 887,
-  [SMALL_STATE(19)] = 939,
-  [SMALL_STATE(20)] = 1011,
-  [SMALL_STATE(21)] = 1069,
-  [SMALL_STATE(22)] = 1113,
-  [SMALL_STATE(23)] = 1157,
-  [SMALL_STATE(24)] = 1217,
-  [SMALL_STATE(25)] = 1261,
-  [SMALL_STATE(26)] = 1315,
-  [SMALL_STATE(27)] = 1359,
-  [SMALL_STATE(28)] = 1421,
-  [SMALL_STATE(29)] = 1467,
-  [SMALL_STATE(30)] = 1511,
-  [SMALL_STATE(31)] = 1561,
-  [SMALL_STATE(32)] = 1605,
-  [SMALL_STATE(33)] = 1649,
-  [SMALL_STATE(34)] = 1701,
-  [SMALL_STATE(35)] = 1749,
-  [SMALL_STATE(36)] = 1809,
-  [SMALL_STATE(37)] = 1872,
-  [SMALL_STATE(38)] = 1932,
-  [SMALL_STATE(39)] = 1992,
-  [SMALL_STATE(40)] = 2054,
-  [SMALL_STATE(41)] = 2116,
-  [SMALL_STATE(42)] = 2178,
-  [SMALL_STATE(43)] = 2240,
-  [SMALL_STATE(44)] = 2302,
-  [SMALL_STATE(45)] = 2364,
-  [SMALL_STATE(46)] = 2426,
-  [SMALL_STATE(47)] = 2488,
-  [SMALL_STATE(48)] = 2544,
-  [SMALL_STATE(49)] = 2592,
-  [SMALL_STATE(50)] = 2640,
-  [SMALL_STATE(51)] = 2674,
-  [SMALL_STATE(52)] = 2725,
-  [SMALL_STATE(53)] = 2774,
-  [SMALL_STATE(54)] = 2805,
-  [SMALL_STATE(55)] = 2836,
-  [SMALL_STATE(56)] = 2883,
-  [SMALL_STATE(57)] = 2930,
-  [SMALL_STATE(58)] = 2979,
-  [SMALL_STATE(59)] = 3030,
-  [SMALL_STATE(60)] = 3069,
-  [SMALL_STATE(61)] = 3104,
-  [SMALL_STATE(62)] = 3135,
-  [SMALL_STATE(63)] = 3180,
-  [SMALL_STATE(64)] = 3223,
-  [SMALL_STATE(65)] = 3264,
-  [SMALL_STATE(66)] = 3295,
-  [SMALL_STATE(67)] = 3326,
-  [SMALL_STATE(68)] = 3357,
-  [SMALL_STATE(69)] = 3388,
-  [SMALL_STATE(70)] = 3419,
-  [SMALL_STATE(71)] = 3450,
-  [SMALL_STATE(72)] = 3496,
-  [SMALL_STATE(73)] = 3544,
-  [SMALL_STATE(74)] = 3592,
-  [SMALL_STATE(75)] = 3621,
-  [SMALL_STATE(76)] = 3650,
-  [SMALL_STATE(77)] = 3691,
-  [SMALL_STATE(78)] = 3720,
-  [SMALL_STATE(79)] = 3749,
-  [SMALL_STATE(80)] = 3794,
-  [SMALL_STATE(81)] = 3823,
-  [SMALL_STATE(82)] = 3852,
-  [SMALL_STATE(83)] = 3881,
-  [SMALL_STATE(84)] = 3922,
-  [SMALL_STATE(85)] = 3967,
-  [SMALL_STATE(86)] = 4012,
-  [SMALL_STATE(87)] = 4053,
-  [SMALL_STATE(88)] = 4082,
-  [SMALL_STATE(89)] = 4127,
-  [SMALL_STATE(90)] = 4168,
-  [SMALL_STATE(91)] = 4206,
-  [SMALL_STATE(92)] = 4244,
-  [SMALL_STATE(93)] = 4282,
-  [SMALL_STATE(94)] = 4320,
-  [SMALL_STATE(95)] = 4358,
-  [SMALL_STATE(96)] = 4396,
-  [SMALL_STATE(97)] = 4434,
-  [SMALL_STATE(98)] = 4472,
-  [SMALL_STATE(99)] = 4510,
-  [SMALL_STATE(100)] = 4548,
-  [SMALL_STATE(101)] = 4586,
-  [SMALL_STATE(102)] = 4624,
-  [SMALL_STATE(103)] = 4662,
-  [SMALL_STATE(104)] = 4700,
-  [SMALL_STATE(105)] = 4738,
-  [SMALL_STATE(106)] = 4776,
-  [SMALL_STATE(107)] = 4814,
-  [SMALL_STATE(108)] = 4852,
-  [SMALL_STATE(109)] = 4890,
-  [SMALL_STATE(110)] = 4928,
-  [SMALL_STATE(111)] = 4966,
-  [SMALL_STATE(112)] = 5004,
-  [SMALL_STATE(113)] = 5042,
-  [SMALL_STATE(114)] = 5080,
-  [SMALL_STATE(115)] = 5118,
-  [SMALL_STATE(116)] = 5156,
-  [SMALL_STATE(117)] = 5194,
-  [SMALL_STATE(118)] = 5230,
-  [SMALL_STATE(119)] = 5266,
-  [SMALL_STATE(120)] = 5292,
-  [SMALL_STATE(121)] = 5318,
-  [SMALL_STATE(122)] = 5344,
-  [SMALL_STATE(123)] = 5380,
-  [SMALL_STATE(124)] = 5406,
-  [SMALL_STATE(125)] = 5452,
-  [SMALL_STATE(126)] = 5488,
-  [SMALL_STATE(127)] = 5527,
-  [SMALL_STATE(128)] = 5566,
-  [SMALL_STATE(129)] = 5605,
-  [SMALL_STATE(130)] = 5641,
-  [SMALL_STATE(131)] = 5677,
-  [SMALL_STATE(132)] = 5692,
-  [SMALL_STATE(133)] = 5709,
-  [SMALL_STATE(134)] = 5726,
-  [SMALL_STATE(135)] = 5743,
-  [SMALL_STATE(136)] = 5762,
-  [SMALL_STATE(137)] = 5779,
-  [SMALL_STATE(138)] = 5796,
-  [SMALL_STATE(139)] = 5810,
-  [SMALL_STATE(140)] = 5824,
-  [SMALL_STATE(141)] = 5838,
-  [SMALL_STATE(142)] = 5852,
-  [SMALL_STATE(143)] = 5866,
-  [SMALL_STATE(144)] = 5875,
-  [SMALL_STATE(145)] = 5888,
-  [SMALL_STATE(146)] = 5899,
-  [SMALL_STATE(147)] = 5912,
-  [SMALL_STATE(148)] = 5921,
-  [SMALL_STATE(149)] = 5932,
-  [SMALL_STATE(150)] = 5940,
-  [SMALL_STATE(151)] = 5950,
-  [SMALL_STATE(152)] = 5958,
-  [SMALL_STATE(153)] = 5968,
-  [SMALL_STATE(154)] = 5978,
-  [SMALL_STATE(155)] = 5988,
-  [SMALL_STATE(156)] = 5998,
-  [SMALL_STATE(157)] = 6008,
-  [SMALL_STATE(158)] = 6016,
-  [SMALL_STATE(159)] = 6023,
-  [SMALL_STATE(160)] = 6030,
-  [SMALL_STATE(161)] = 6037,
-  [SMALL_STATE(162)] = 6044,
-  [SMALL_STATE(163)] = 6051,
-  [SMALL_STATE(164)] = 6058,
-  [SMALL_STATE(165)] = 6065,
-  [SMALL_STATE(166)] = 6072,
-  [SMALL_STATE(167)] = 6079,
-  [SMALL_STATE(168)] = 6086,
-  [SMALL_STATE(169)] = 6093,
-  [SMALL_STATE(170)] = 6100,
-  [SMALL_STATE(171)] = 6107,
-  [SMALL_STATE(172)] = 6114,
-  [SMALL_STATE(173)] = 6121,
-  [SMALL_STATE(174)] = 6128,
-  [SMALL_STATE(175)] = 6135,
-  [SMALL_STATE(176)] = 6142,
-  [SMALL_STATE(177)] = 6149,
-  [SMALL_STATE(178)] = 6156,
+  [SMALL_STATE(3)] = 83,
+  [SMALL_STATE(4)] = 162,
+  [SMALL_STATE(5)] = 236,
+  [SMALL_STATE(6)] = 310,
+  [SMALL_STATE(7)] = 384,
+  [SMALL_STATE(8)] = 458,
+  [SMALL_STATE(9)] = 505,
+  [SMALL_STATE(10)] = 552,
+  [SMALL_STATE(11)] = 599,
+  [SMALL_STATE(12)] = 646,
+  [SMALL_STATE(13)] = 693,
+  [SMALL_STATE(14)] = 748,
+  [SMALL_STATE(15)] = 799,
+  [SMALL_STATE(16)] = 846,
+  [SMALL_STATE(17)] = 909,
+  [SMALL_STATE(18)] = 970,
+  [SMALL_STATE(19)] = 1027,
+  [SMALL_STATE(20)] = 1074,
+  [SMALL_STATE(21)] = 1123,
+  [SMALL_STATE(22)] = 1175,
+  [SMALL_STATE(23)] = 1223,
+  [SMALL_STATE(24)] = 1285,
+  [SMALL_STATE(25)] = 1329,
+  [SMALL_STATE(26)] = 1379,
+  [SMALL_STATE(27)] = 1423,
+  [SMALL_STATE(28)] = 1469,
+  [SMALL_STATE(29)] = 1513,
+  [SMALL_STATE(30)] = 1557,
+  [SMALL_STATE(31)] = 1627,
+  [SMALL_STATE(32)] = 1679,
+  [SMALL_STATE(33)] = 1723,
+  [SMALL_STATE(34)] = 1781,
+  [SMALL_STATE(35)] = 1841,
+  [SMALL_STATE(36)] = 1895,
+  [SMALL_STATE(37)] = 1939,
+  [SMALL_STATE(38)] = 1983,
+  [SMALL_STATE(39)] = 2043,
+  [SMALL_STATE(40)] = 2104,
+  [SMALL_STATE(41)] = 2165,
+  [SMALL_STATE(42)] = 2226,
+  [SMALL_STATE(43)] = 2287,
+  [SMALL_STATE(44)] = 2347,
+  [SMALL_STATE(45)] = 2409,
+  [SMALL_STATE(46)] = 2471,
+  [SMALL_STATE(47)] = 2529,
+  [SMALL_STATE(48)] = 2591,
+  [SMALL_STATE(49)] = 2653,
+  [SMALL_STATE(50)] = 2715,
+  [SMALL_STATE(51)] = 2777,
+  [SMALL_STATE(52)] = 2839,
+  [SMALL_STATE(53)] = 2901,
+  [SMALL_STATE(54)] = 2957,
+  [SMALL_STATE(55)] = 2991,
+  [SMALL_STATE(56)] = 3022,
+  [SMALL_STATE(57)] = 3071,
+  [SMALL_STATE(58)] = 3110,
+  [SMALL_STATE(59)] = 3145,
+  [SMALL_STATE(60)] = 3176,
+  [SMALL_STATE(61)] = 3221,
+  [SMALL_STATE(62)] = 3264,
+  [SMALL_STATE(63)] = 3305,
+  [SMALL_STATE(64)] = 3356,
+  [SMALL_STATE(65)] = 3387,
+  [SMALL_STATE(66)] = 3418,
+  [SMALL_STATE(67)] = 3449,
+  [SMALL_STATE(68)] = 3480,
+  [SMALL_STATE(69)] = 3515,
+  [SMALL_STATE(70)] = 3546,
+  [SMALL_STATE(71)] = 3577,
+  [SMALL_STATE(72)] = 3626,
+  [SMALL_STATE(73)] = 3677,
+  [SMALL_STATE(74)] = 3708,
+  [SMALL_STATE(75)] = 3755,
+  [SMALL_STATE(76)] = 3802,
+  [SMALL_STATE(77)] = 3848,
+  [SMALL_STATE(78)] = 3896,
+  [SMALL_STATE(79)] = 3944,
+  [SMALL_STATE(80)] = 3989,
+  [SMALL_STATE(81)] = 4034,
+  [SMALL_STATE(82)] = 4063,
+  [SMALL_STATE(83)] = 4092,
+  [SMALL_STATE(84)] = 4121,
+  [SMALL_STATE(85)] = 4150,
+  [SMALL_STATE(86)] = 4195,
+  [SMALL_STATE(87)] = 4224,
+  [SMALL_STATE(88)] = 4253,
+  [SMALL_STATE(89)] = 4294,
+  [SMALL_STATE(90)] = 4335,
+  [SMALL_STATE(91)] = 4376,
+  [SMALL_STATE(92)] = 4405,
+  [SMALL_STATE(93)] = 4434,
+  [SMALL_STATE(94)] = 4479,
+  [SMALL_STATE(95)] = 4508,
+  [SMALL_STATE(96)] = 4549,
+  [SMALL_STATE(97)] = 4587,
+  [SMALL_STATE(98)] = 4625,
+  [SMALL_STATE(99)] = 4663,
+  [SMALL_STATE(100)] = 4701,
+  [SMALL_STATE(101)] = 4739,
+  [SMALL_STATE(102)] = 4777,
+  [SMALL_STATE(103)] = 4815,
+  [SMALL_STATE(104)] = 4853,
+  [SMALL_STATE(105)] = 4891,
+  [SMALL_STATE(106)] = 4929,
+  [SMALL_STATE(107)] = 4967,
+  [SMALL_STATE(108)] = 5005,
+  [SMALL_STATE(109)] = 5043,
+  [SMALL_STATE(110)] = 5081,
+  [SMALL_STATE(111)] = 5119,
+  [SMALL_STATE(112)] = 5157,
+  [SMALL_STATE(113)] = 5189,
+  [SMALL_STATE(114)] = 5227,
+  [SMALL_STATE(115)] = 5265,
+  [SMALL_STATE(116)] = 5303,
+  [SMALL_STATE(117)] = 5341,
+  [SMALL_STATE(118)] = 5379,
+  [SMALL_STATE(119)] = 5417,
+  [SMALL_STATE(120)] = 5455,
+  [SMALL_STATE(121)] = 5493,
+  [SMALL_STATE(122)] = 5531,
+  [SMALL_STATE(123)] = 5569,
+  [SMALL_STATE(124)] = 5607,
+  [SMALL_STATE(125)] = 5633,
+  [SMALL_STATE(126)] = 5659,
+  [SMALL_STATE(127)] = 5695,
+  [SMALL_STATE(128)] = 5731,
+  [SMALL_STATE(129)] = 5777,
+  [SMALL_STATE(130)] = 5803,
+  [SMALL_STATE(131)] = 5839,
+  [SMALL_STATE(132)] = 5875,
+  [SMALL_STATE(133)] = 5901,
+  [SMALL_STATE(134)] = 5927,
+  [SMALL_STATE(135)] = 5966,
+  [SMALL_STATE(136)] = 6005,
+  [SMALL_STATE(137)] = 6044,
+  [SMALL_STATE(138)] = 6080,
+  [SMALL_STATE(139)] = 6116,
+  [SMALL_STATE(140)] = 6131,
+  [SMALL_STATE(141)] = 6148,
+  [SMALL_STATE(142)] = 6165,
+  [SMALL_STATE(143)] = 6182,
+  [SMALL_STATE(144)] = 6199,
+  [SMALL_STATE(145)] = 6218,
+  [SMALL_STATE(146)] = 6235,
+  [SMALL_STATE(147)] = 6249,
+  [SMALL_STATE(148)] = 6263,
+  [SMALL_STATE(149)] = 6277,
+  [SMALL_STATE(150)] = 6291,
+  [SMALL_STATE(151)] = 6305,
+  [SMALL_STATE(152)] = 6316,
+  [SMALL_STATE(153)] = 6325,
+  [SMALL_STATE(154)] = 6338,
+  [SMALL_STATE(155)] = 6349,
+  [SMALL_STATE(156)] = 6358,
+  [SMALL_STATE(157)] = 6371,
+  [SMALL_STATE(158)] = 6379,
+  [SMALL_STATE(159)] = 6389,
+  [SMALL_STATE(160)] = 6397,
+  [SMALL_STATE(161)] = 6407,
+  [SMALL_STATE(162)] = 6417,
+  [SMALL_STATE(163)] = 6427,
+  [SMALL_STATE(164)] = 6435,
+  [SMALL_STATE(165)] = 6445,
+  [SMALL_STATE(166)] = 6455,
+  [SMALL_STATE(167)] = 6462,
+  [SMALL_STATE(168)] = 6469,
+  [SMALL_STATE(169)] = 6476,
+  [SMALL_STATE(170)] = 6483,
+  [SMALL_STATE(171)] = 6490,
+  [SMALL_STATE(172)] = 6497,
+  [SMALL_STATE(173)] = 6504,
+  [SMALL_STATE(174)] = 6511,
+  [SMALL_STATE(175)] = 6518,
+  [SMALL_STATE(176)] = 6525,
+  [SMALL_STATE(177)] = 6532,
+  [SMALL_STATE(178)] = 6539,
+  [SMALL_STATE(179)] = 6546,
+  [SMALL_STATE(180)] = 6553,
+  [SMALL_STATE(181)] = 6560,
+  [SMALL_STATE(182)] = 6567,
+  [SMALL_STATE(183)] = 6574,
+  [SMALL_STATE(184)] = 6581,
+  [SMALL_STATE(185)] = 6588,
+  [SMALL_STATE(186)] = 6595,
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
@@ -9201,310 +9715,322 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [1] = {.entry = {.count = 1, .reusable = false}}, RECOVER(),
   [3] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
   [5] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 0, 0, 0),
-  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(124),
-  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(128),
-  [11] = {.entry = {.count = 1, .reusable = false}}, SHIFT(135),
-  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
+  [7] = {.entry = {.count = 1, .reusable = true}}, SHIFT(128),
+  [9] = {.entry = {.count = 1, .reusable = false}}, SHIFT(135),
+  [11] = {.entry = {.count = 1, .reusable = false}}, SHIFT(144),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
   [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(2),
-  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(150),
+  [17] = {.entry = {.count = 1, .reusable = false}}, SHIFT(164),
   [19] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
   [21] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_instruction, 1, 0, 0),
-  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(5),
-  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(109),
-  [27] = {.entry = {.count = 1, .reusable = true}}, SHIFT(52),
-  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(89),
-  [31] = {.entry = {.count = 1, .reusable = true}}, SHIFT(134),
-  [33] = {.entry = {.count = 1, .reusable = true}}, SHIFT(111),
-  [35] = {.entry = {.count = 1, .reusable = true}}, SHIFT(43),
-  [37] = {.entry = {.count = 1, .reusable = true}}, SHIFT(122),
-  [39] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
-  [41] = {.entry = {.count = 1, .reusable = true}}, SHIFT(112),
-  [43] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
-  [45] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
-  [47] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
-  [49] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0),
-  [51] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [54] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(52),
-  [57] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(89),
-  [60] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(134),
-  [63] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(111),
-  [66] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(43),
-  [69] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(122),
-  [72] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(3),
-  [75] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(112),
-  [78] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(27),
-  [81] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(27),
-  [84] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(18),
-  [87] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_list, 2, 0, 0),
-  [89] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_list, 2, 0, 0),
-  [91] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_instruction, 2, 0, 0),
-  [93] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
-  [95] = {.entry = {.count = 1, .reusable = false}}, SHIFT(3),
-  [97] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_unary_expression, 2, 0, 0),
-  [99] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_unary_expression, 2, 0, 0),
-  [101] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parenthesized, 3, 0, 0),
-  [103] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parenthesized, 3, 0, 0),
-  [105] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_list, 3, 0, 0),
-  [107] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_list, 3, 0, 0),
-  [109] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_call, 3, 0, 0),
-  [111] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_call, 3, 0, 0),
-  [113] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_binary_expression, 3, 0, 2),
-  [115] = {.entry = {.count = 1, .reusable = false}}, SHIFT(102),
-  [117] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_binary_expression, 3, 0, 2),
-  [119] = {.entry = {.count = 1, .reusable = true}}, SHIFT(103),
-  [121] = {.entry = {.count = 1, .reusable = true}}, SHIFT(102),
-  [123] = {.entry = {.count = 1, .reusable = false}}, SHIFT(103),
+  [23] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
+  [25] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
+  [27] = {.entry = {.count = 1, .reusable = true}}, SHIFT(113),
+  [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
+  [31] = {.entry = {.count = 1, .reusable = true}}, SHIFT(88),
+  [33] = {.entry = {.count = 1, .reusable = true}}, SHIFT(140),
+  [35] = {.entry = {.count = 1, .reusable = true}}, SHIFT(119),
+  [37] = {.entry = {.count = 1, .reusable = true}}, SHIFT(49),
+  [39] = {.entry = {.count = 1, .reusable = true}}, SHIFT(130),
+  [41] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
+  [43] = {.entry = {.count = 1, .reusable = true}}, SHIFT(120),
+  [45] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
+  [47] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
+  [49] = {.entry = {.count = 1, .reusable = false}}, SHIFT(21),
+  [51] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_instruction, 2, 0, 0),
+  [53] = {.entry = {.count = 1, .reusable = false}}, SHIFT(5),
+  [55] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_instruction, 3, 0, 0),
+  [57] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
+  [59] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0),
+  [61] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(68),
+  [64] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(71),
+  [67] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(88),
+  [70] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(140),
+  [73] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(119),
+  [76] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(49),
+  [79] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(130),
+  [82] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(6),
+  [85] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(120),
+  [88] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(23),
+  [91] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(23),
+  [94] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_instruction_repeat1, 2, 0, 0), SHIFT_REPEAT(21),
+  [97] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_list, 2, 0, 0),
+  [99] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_list, 2, 0, 0),
+  [101] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_unary_expression, 2, 0, 0),
+  [103] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_unary_expression, 2, 0, 0),
+  [105] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parenthesized, 3, 0, 0),
+  [107] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parenthesized, 3, 0, 0),
+  [109] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_list, 3, 0, 0),
+  [111] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_list, 3, 0, 0),
+  [113] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_call, 3, 0, 0),
+  [115] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_call, 3, 0, 0),
+  [117] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_binary_expression, 3, 0, 2),
+  [119] = {.entry = {.count = 1, .reusable = false}}, SHIFT(116),
+  [121] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_binary_expression, 3, 0, 2),
+  [123] = {.entry = {.count = 1, .reusable = true}}, SHIFT(117),
   [125] = {.entry = {.count = 1, .reusable = true}}, SHIFT(116),
-  [127] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
-  [129] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
-  [131] = {.entry = {.count = 1, .reusable = false}}, SHIFT(106),
-  [133] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_call, 4, 0, 0),
-  [135] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_call, 4, 0, 0),
-  [137] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__primary, 1, 0, 0),
-  [139] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__primary, 1, 0, 0),
-  [141] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
-  [143] = {.entry = {.count = 1, .reusable = false}}, SHIFT(48),
-  [145] = {.entry = {.count = 1, .reusable = false}}, SHIFT(86),
-  [147] = {.entry = {.count = 1, .reusable = true}}, SHIFT(110),
-  [149] = {.entry = {.count = 1, .reusable = false}}, SHIFT(101),
-  [151] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
-  [153] = {.entry = {.count = 1, .reusable = true}}, SHIFT(94),
-  [155] = {.entry = {.count = 1, .reusable = false}}, SHIFT(94),
-  [157] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
-  [159] = {.entry = {.count = 1, .reusable = false}}, SHIFT(91),
-  [161] = {.entry = {.count = 1, .reusable = true}}, SHIFT(93),
-  [163] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__value, 1, 0, 0),
-  [165] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
-  [167] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__value, 1, 0, 0),
-  [169] = {.entry = {.count = 1, .reusable = true}}, SHIFT(41),
-  [171] = {.entry = {.count = 1, .reusable = false}}, SHIFT(49),
-  [173] = {.entry = {.count = 1, .reusable = true}}, SHIFT(76),
-  [175] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
-  [177] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_directive, 1, 0, 0),
-  [179] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
-  [181] = {.entry = {.count = 1, .reusable = true}}, SHIFT(117),
-  [183] = {.entry = {.count = 1, .reusable = true}}, SHIFT(132),
-  [185] = {.entry = {.count = 1, .reusable = true}}, SHIFT(95),
-  [187] = {.entry = {.count = 1, .reusable = true}}, SHIFT(39),
-  [189] = {.entry = {.count = 1, .reusable = true}}, SHIFT(107),
-  [191] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
-  [193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
-  [195] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
-  [197] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_directive, 2, 0, 0),
-  [199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
-  [201] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0),
-  [203] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(38),
-  [206] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(117),
-  [209] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(132),
-  [212] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(95),
-  [215] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(39),
-  [218] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(107),
-  [221] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(35),
-  [224] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(35),
-  [227] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(30),
-  [230] = {.entry = {.count = 1, .reusable = true}}, SHIFT(57),
-  [232] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
-  [234] = {.entry = {.count = 1, .reusable = false}}, SHIFT(139),
-  [236] = {.entry = {.count = 1, .reusable = false}}, SHIFT(56),
-  [238] = {.entry = {.count = 1, .reusable = true}}, SHIFT(56),
-  [240] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
-  [242] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
-  [244] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
-  [246] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
-  [248] = {.entry = {.count = 1, .reusable = true}}, SHIFT(4),
-  [250] = {.entry = {.count = 1, .reusable = true}}, SHIFT(175),
-  [252] = {.entry = {.count = 1, .reusable = true}}, SHIFT(170),
-  [254] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
-  [256] = {.entry = {.count = 1, .reusable = false}}, SHIFT(143),
-  [258] = {.entry = {.count = 1, .reusable = false}}, SHIFT(78),
-  [260] = {.entry = {.count = 1, .reusable = false}}, SHIFT(17),
-  [262] = {.entry = {.count = 1, .reusable = false}}, SHIFT(121),
-  [264] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
-  [266] = {.entry = {.count = 1, .reusable = true}}, SHIFT(113),
-  [268] = {.entry = {.count = 1, .reusable = false}}, SHIFT(77),
-  [270] = {.entry = {.count = 1, .reusable = true}}, SHIFT(77),
-  [272] = {.entry = {.count = 1, .reusable = false}}, SHIFT(53),
-  [274] = {.entry = {.count = 1, .reusable = false}}, SHIFT(6),
-  [276] = {.entry = {.count = 1, .reusable = true}}, SHIFT(6),
-  [278] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__negated, 2, 0, 0),
-  [280] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__negated, 2, 0, 0),
-  [282] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_absolute, 3, 0, 0),
-  [284] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_absolute, 3, 0, 0),
-  [286] = {.entry = {.count = 1, .reusable = true}}, SHIFT(90),
-  [288] = {.entry = {.count = 1, .reusable = false}}, SHIFT(96),
-  [290] = {.entry = {.count = 1, .reusable = true}}, SHIFT(97),
-  [292] = {.entry = {.count = 1, .reusable = true}}, SHIFT(98),
-  [294] = {.entry = {.count = 1, .reusable = true}}, SHIFT(99),
-  [296] = {.entry = {.count = 1, .reusable = true}}, SHIFT(100),
-  [298] = {.entry = {.count = 1, .reusable = false}}, SHIFT(100),
-  [300] = {.entry = {.count = 1, .reusable = true}}, SHIFT(96),
-  [302] = {.entry = {.count = 1, .reusable = false}}, SHIFT(97),
-  [304] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__element, 1, 0, 0),
-  [306] = {.entry = {.count = 1, .reusable = false}}, SHIFT(26),
-  [308] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
-  [310] = {.entry = {.count = 1, .reusable = true}}, SHIFT(108),
-  [312] = {.entry = {.count = 1, .reusable = false}}, SHIFT(75),
-  [314] = {.entry = {.count = 1, .reusable = true}}, SHIFT(75),
-  [316] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_assignment, 3, 0, 1),
-  [318] = {.entry = {.count = 1, .reusable = false}}, SHIFT(80),
-  [320] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
-  [322] = {.entry = {.count = 1, .reusable = false}}, SHIFT(81),
-  [324] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
-  [326] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_modifier, 3, 0, 0),
-  [328] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_modifier, 3, 0, 0),
-  [330] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_register_range, 3, 0, 0),
-  [332] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_register_range, 3, 0, 0),
-  [334] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_keyword_argument, 3, 0, 0),
-  [336] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_keyword_argument, 3, 0, 0),
-  [338] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
-  [340] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_register_range, 5, 0, 0),
-  [342] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_register_range, 5, 0, 0),
-  [344] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_structure, 2, 0, 0),
-  [346] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_structure, 2, 0, 0),
-  [348] = {.entry = {.count = 1, .reusable = true}}, SHIFT(118),
-  [350] = {.entry = {.count = 1, .reusable = true}}, SHIFT(115),
-  [352] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
-  [354] = {.entry = {.count = 1, .reusable = false}}, SHIFT(55),
-  [356] = {.entry = {.count = 1, .reusable = true}}, SHIFT(55),
-  [358] = {.entry = {.count = 1, .reusable = false}}, SHIFT(50),
-  [360] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
-  [362] = {.entry = {.count = 1, .reusable = true}}, SHIFT(7),
-  [364] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_structure, 3, 0, 0),
-  [366] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_structure, 3, 0, 0),
-  [368] = {.entry = {.count = 1, .reusable = true}}, SHIFT(166),
-  [370] = {.entry = {.count = 1, .reusable = true}}, SHIFT(125),
-  [372] = {.entry = {.count = 1, .reusable = true}}, SHIFT(114),
-  [374] = {.entry = {.count = 1, .reusable = true}}, SHIFT(44),
-  [376] = {.entry = {.count = 1, .reusable = false}}, SHIFT(178),
-  [378] = {.entry = {.count = 1, .reusable = true}}, SHIFT(178),
-  [380] = {.entry = {.count = 1, .reusable = false}}, SHIFT(154),
-  [382] = {.entry = {.count = 1, .reusable = false}}, SHIFT(59),
-  [384] = {.entry = {.count = 1, .reusable = true}}, SHIFT(59),
-  [386] = {.entry = {.count = 1, .reusable = false}}, SHIFT(22),
-  [388] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
-  [390] = {.entry = {.count = 1, .reusable = false}}, SHIFT(23),
-  [392] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
-  [394] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
-  [396] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
-  [398] = {.entry = {.count = 1, .reusable = false}}, SHIFT(25),
-  [400] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
-  [402] = {.entry = {.count = 1, .reusable = false}}, SHIFT(84),
-  [404] = {.entry = {.count = 1, .reusable = true}}, SHIFT(84),
-  [406] = {.entry = {.count = 1, .reusable = false}}, SHIFT(60),
-  [408] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
-  [410] = {.entry = {.count = 1, .reusable = false}}, SHIFT(61),
-  [412] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
-  [414] = {.entry = {.count = 1, .reusable = false}}, SHIFT(62),
-  [416] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
-  [418] = {.entry = {.count = 1, .reusable = false}}, SHIFT(63),
-  [420] = {.entry = {.count = 1, .reusable = true}}, SHIFT(63),
-  [422] = {.entry = {.count = 1, .reusable = false}}, SHIFT(64),
-  [424] = {.entry = {.count = 1, .reusable = true}}, SHIFT(64),
-  [426] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [428] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
-  [430] = {.entry = {.count = 1, .reusable = false}}, SHIFT(11),
-  [432] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),
-  [434] = {.entry = {.count = 1, .reusable = false}}, SHIFT(12),
-  [436] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
-  [438] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
-  [440] = {.entry = {.count = 1, .reusable = true}}, SHIFT(13),
-  [442] = {.entry = {.count = 1, .reusable = false}}, SHIFT(14),
-  [444] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
-  [446] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),
-  [448] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
-  [450] = {.entry = {.count = 1, .reusable = false}}, SHIFT(58),
-  [452] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
-  [454] = {.entry = {.count = 1, .reusable = false}}, SHIFT(72),
-  [456] = {.entry = {.count = 1, .reusable = true}}, SHIFT(72),
-  [458] = {.entry = {.count = 1, .reusable = false}}, SHIFT(71),
-  [460] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
-  [462] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
-  [464] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
-  [466] = {.entry = {.count = 1, .reusable = false}}, SHIFT(85),
-  [468] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
-  [470] = {.entry = {.count = 1, .reusable = false}}, SHIFT(51),
-  [472] = {.entry = {.count = 1, .reusable = true}}, SHIFT(51),
-  [474] = {.entry = {.count = 1, .reusable = false}}, SHIFT(73),
-  [476] = {.entry = {.count = 1, .reusable = true}}, SHIFT(73),
-  [478] = {.entry = {.count = 1, .reusable = false}}, SHIFT(88),
-  [480] = {.entry = {.count = 1, .reusable = true}}, SHIFT(88),
-  [482] = {.entry = {.count = 1, .reusable = false}}, SHIFT(79),
-  [484] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
-  [486] = {.entry = {.count = 1, .reusable = false}}, SHIFT(10),
-  [488] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
-  [490] = {.entry = {.count = 1, .reusable = false}}, SHIFT(65),
-  [492] = {.entry = {.count = 1, .reusable = true}}, SHIFT(65),
-  [494] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 1, 0, 0),
-  [496] = {.entry = {.count = 1, .reusable = true}}, SHIFT(126),
-  [498] = {.entry = {.count = 1, .reusable = false}}, SHIFT(152),
-  [500] = {.entry = {.count = 1, .reusable = false}}, SHIFT(174),
-  [502] = {.entry = {.count = 1, .reusable = true}}, SHIFT(174),
-  [504] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0),
-  [506] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(126),
-  [509] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0),
-  [511] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(135),
-  [514] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(36),
-  [517] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(2),
-  [520] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(163),
-  [523] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 2, 0, 0),
-  [525] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_block, 2, 0, 0),
-  [527] = {.entry = {.count = 1, .reusable = false}}, SHIFT(156),
-  [529] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 1, 0, 0),
-  [531] = {.entry = {.count = 1, .reusable = true}}, SHIFT(127),
-  [533] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_block, 1, 0, 0),
-  [535] = {.entry = {.count = 1, .reusable = false}}, SHIFT(153),
-  [537] = {.entry = {.count = 1, .reusable = false}}, SHIFT(163),
-  [539] = {.entry = {.count = 1, .reusable = true}}, SHIFT(129),
-  [541] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
-  [543] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
-  [545] = {.entry = {.count = 1, .reusable = true}}, SHIFT(137),
-  [547] = {.entry = {.count = 1, .reusable = true}}, SHIFT(119),
-  [549] = {.entry = {.count = 1, .reusable = true}}, SHIFT(161),
-  [551] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0), SHIFT_REPEAT(133),
-  [554] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0),
-  [556] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0), SHIFT_REPEAT(161),
-  [559] = {.entry = {.count = 1, .reusable = true}}, SHIFT(136),
-  [561] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
-  [563] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 1, 0, 0),
-  [565] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_metadata, 1, 0, 0),
-  [567] = {.entry = {.count = 1, .reusable = true}}, SHIFT(149),
-  [569] = {.entry = {.count = 1, .reusable = false}}, SHIFT(146),
-  [571] = {.entry = {.count = 1, .reusable = true}}, SHIFT(133),
-  [573] = {.entry = {.count = 1, .reusable = true}}, SHIFT(87),
-  [575] = {.entry = {.count = 1, .reusable = true}}, SHIFT(123),
-  [577] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__elements_repeat1, 2, 0, 0), SHIFT_REPEAT(47),
-  [580] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__elements_repeat1, 2, 0, 0),
-  [582] = {.entry = {.count = 1, .reusable = true}}, SHIFT(47),
-  [584] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__elements, 1, 0, 0),
-  [586] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__elements, 2, 0, 0),
-  [588] = {.entry = {.count = 1, .reusable = true}}, SHIFT(128),
-  [590] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_metadata_repeat1, 2, 0, 0),
-  [592] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_metadata_repeat1, 2, 0, 0), SHIFT_REPEAT(144),
-  [595] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__statement, 1, 0, 0),
-  [597] = {.entry = {.count = 1, .reusable = true}}, SHIFT(155),
-  [599] = {.entry = {.count = 1, .reusable = true}}, SHIFT(157),
-  [601] = {.entry = {.count = 1, .reusable = false}}, SHIFT(144),
-  [603] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat2, 2, 0, 0), SHIFT_REPEAT(130),
-  [606] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 2, 0, 0),
-  [608] = {.entry = {.count = 1, .reusable = true}}, SHIFT(131),
-  [610] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_dual_instruction, 3, 0, 0),
-  [612] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 2, 0, 0),
-  [614] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
-  [616] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
-  [618] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 3, 0, 0),
-  [620] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 3, 0, 0),
-  [622] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
-  [624] = {.entry = {.count = 1, .reusable = true}}, SHIFT(83),
-  [626] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
-  [628] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 3, 0, 0),
-  [630] = {.entry = {.count = 1, .reusable = true}}, SHIFT(168),
-  [632] = {.entry = {.count = 1, .reusable = true}}, SHIFT(160),
-  [634] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [636] = {.entry = {.count = 1, .reusable = true}}, SHIFT(68),
-  [638] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
-  [640] = {.entry = {.count = 1, .reusable = true}}, SHIFT(70),
-  [642] = {.entry = {.count = 1, .reusable = true}}, SHIFT(8),
-  [644] = {.entry = {.count = 1, .reusable = true}}, SHIFT(54),
+  [127] = {.entry = {.count = 1, .reusable = false}}, SHIFT(117),
+  [129] = {.entry = {.count = 1, .reusable = true}}, SHIFT(115),
+  [131] = {.entry = {.count = 1, .reusable = true}}, SHIFT(111),
+  [133] = {.entry = {.count = 1, .reusable = true}}, SHIFT(98),
+  [135] = {.entry = {.count = 1, .reusable = false}}, SHIFT(98),
+  [137] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_call, 4, 0, 0),
+  [139] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_call, 4, 0, 0),
+  [141] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__primary, 1, 0, 0),
+  [143] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__primary, 1, 0, 0),
+  [145] = {.entry = {.count = 1, .reusable = true}}, SHIFT(48),
+  [147] = {.entry = {.count = 1, .reusable = false}}, SHIFT(43),
+  [149] = {.entry = {.count = 1, .reusable = false}}, SHIFT(95),
+  [151] = {.entry = {.count = 1, .reusable = true}}, SHIFT(107),
+  [153] = {.entry = {.count = 1, .reusable = false}}, SHIFT(107),
+  [155] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__value, 1, 0, 0),
+  [157] = {.entry = {.count = 1, .reusable = true}}, SHIFT(118),
+  [159] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__value, 1, 0, 0),
+  [161] = {.entry = {.count = 1, .reusable = false}}, SHIFT(46),
+  [163] = {.entry = {.count = 1, .reusable = true}}, SHIFT(90),
+  [165] = {.entry = {.count = 1, .reusable = true}}, SHIFT(45),
+  [167] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_directive, 1, 0, 0),
+  [169] = {.entry = {.count = 1, .reusable = true}}, SHIFT(112),
+  [171] = {.entry = {.count = 1, .reusable = true}}, SHIFT(40),
+  [173] = {.entry = {.count = 1, .reusable = true}}, SHIFT(127),
+  [175] = {.entry = {.count = 1, .reusable = true}}, SHIFT(142),
+  [177] = {.entry = {.count = 1, .reusable = true}}, SHIFT(114),
+  [179] = {.entry = {.count = 1, .reusable = true}}, SHIFT(47),
+  [181] = {.entry = {.count = 1, .reusable = true}}, SHIFT(96),
+  [183] = {.entry = {.count = 1, .reusable = false}}, SHIFT(38),
+  [185] = {.entry = {.count = 1, .reusable = true}}, SHIFT(38),
+  [187] = {.entry = {.count = 1, .reusable = false}}, SHIFT(25),
+  [189] = {.entry = {.count = 1, .reusable = false}}, SHIFT(106),
+  [191] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
+  [193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
+  [195] = {.entry = {.count = 1, .reusable = true}}, SHIFT(123),
+  [197] = {.entry = {.count = 1, .reusable = false}}, SHIFT(123),
+  [199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(110),
+  [201] = {.entry = {.count = 1, .reusable = true}}, SHIFT(108),
+  [203] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_directive, 2, 0, 0),
+  [205] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_directive, 3, 0, 0),
+  [207] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0),
+  [209] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(112),
+  [212] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(127),
+  [215] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(142),
+  [218] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(114),
+  [221] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(47),
+  [224] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(96),
+  [227] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(38),
+  [230] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(38),
+  [233] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_directive_repeat1, 2, 0, 0), SHIFT_REPEAT(25),
+  [236] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_keyword_argument, 2, 0, 0),
+  [238] = {.entry = {.count = 1, .reusable = true}}, SHIFT(83),
+  [240] = {.entry = {.count = 1, .reusable = false}}, SHIFT(83),
+  [242] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
+  [244] = {.entry = {.count = 1, .reusable = true}}, SHIFT(56),
+  [246] = {.entry = {.count = 1, .reusable = true}}, SHIFT(55),
+  [248] = {.entry = {.count = 1, .reusable = false}}, SHIFT(149),
+  [250] = {.entry = {.count = 1, .reusable = false}}, SHIFT(75),
+  [252] = {.entry = {.count = 1, .reusable = true}}, SHIFT(75),
+  [254] = {.entry = {.count = 1, .reusable = false}}, SHIFT(27),
+  [256] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [258] = {.entry = {.count = 1, .reusable = true}}, SHIFT(132),
+  [260] = {.entry = {.count = 1, .reusable = false}}, SHIFT(132),
+  [262] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
+  [264] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
+  [266] = {.entry = {.count = 1, .reusable = true}}, SHIFT(8),
+  [268] = {.entry = {.count = 1, .reusable = true}}, SHIFT(181),
+  [270] = {.entry = {.count = 1, .reusable = true}}, SHIFT(168),
+  [272] = {.entry = {.count = 1, .reusable = true}}, SHIFT(65),
+  [274] = {.entry = {.count = 1, .reusable = false}}, SHIFT(155),
+  [276] = {.entry = {.count = 1, .reusable = true}}, SHIFT(44),
+  [278] = {.entry = {.count = 1, .reusable = false}}, SHIFT(70),
+  [280] = {.entry = {.count = 1, .reusable = false}}, SHIFT(37),
+  [282] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
+  [284] = {.entry = {.count = 1, .reusable = false}}, SHIFT(100),
+  [286] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
+  [288] = {.entry = {.count = 1, .reusable = true}}, SHIFT(100),
+  [290] = {.entry = {.count = 1, .reusable = false}}, SHIFT(101),
+  [292] = {.entry = {.count = 1, .reusable = true}}, SHIFT(99),
+  [294] = {.entry = {.count = 1, .reusable = true}}, SHIFT(103),
+  [296] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
+  [298] = {.entry = {.count = 1, .reusable = false}}, SHIFT(104),
+  [300] = {.entry = {.count = 1, .reusable = true}}, SHIFT(109),
+  [302] = {.entry = {.count = 1, .reusable = false}}, SHIFT(86),
+  [304] = {.entry = {.count = 1, .reusable = true}}, SHIFT(86),
+  [306] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__comma, 1, 0, 0),
+  [308] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
+  [310] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__comma, 1, 0, 0),
+  [312] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__negated, 2, 0, 0),
+  [314] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__negated, 2, 0, 0),
+  [316] = {.entry = {.count = 1, .reusable = false}}, SHIFT(9),
+  [318] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
+  [320] = {.entry = {.count = 1, .reusable = true}}, SHIFT(121),
+  [322] = {.entry = {.count = 1, .reusable = false}}, SHIFT(82),
+  [324] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
+  [326] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_absolute, 3, 0, 0),
+  [328] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_absolute, 3, 0, 0),
+  [330] = {.entry = {.count = 1, .reusable = true}}, SHIFT(102),
+  [332] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__element, 1, 0, 0),
+  [334] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_assignment, 3, 0, 1),
+  [336] = {.entry = {.count = 1, .reusable = false}}, SHIFT(87),
+  [338] = {.entry = {.count = 1, .reusable = true}}, SHIFT(87),
+  [340] = {.entry = {.count = 1, .reusable = false}}, SHIFT(91),
+  [342] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
+  [344] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
+  [346] = {.entry = {.count = 1, .reusable = true}}, SHIFT(167),
+  [348] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_structure, 3, 0, 0),
+  [350] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_structure, 3, 0, 0),
+  [352] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_register_range, 3, 0, 0),
+  [354] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_register_range, 3, 0, 0),
+  [356] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_keyword_argument, 3, 0, 0),
+  [358] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_keyword_argument, 3, 0, 0),
+  [360] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_modifier, 3, 0, 0),
+  [362] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_modifier, 3, 0, 0),
+  [364] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
+  [366] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_register_range, 5, 0, 0),
+  [368] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_register_range, 5, 0, 0),
+  [370] = {.entry = {.count = 1, .reusable = true}}, SHIFT(126),
+  [372] = {.entry = {.count = 1, .reusable = true}}, SHIFT(122),
+  [374] = {.entry = {.count = 1, .reusable = true}}, SHIFT(50),
+  [376] = {.entry = {.count = 1, .reusable = false}}, SHIFT(175),
+  [378] = {.entry = {.count = 1, .reusable = true}}, SHIFT(175),
+  [380] = {.entry = {.count = 1, .reusable = false}}, SHIFT(162),
+  [382] = {.entry = {.count = 1, .reusable = true}}, SHIFT(131),
+  [384] = {.entry = {.count = 1, .reusable = true}}, SHIFT(97),
+  [386] = {.entry = {.count = 1, .reusable = true}}, SHIFT(52),
+  [388] = {.entry = {.count = 1, .reusable = false}}, SHIFT(74),
+  [390] = {.entry = {.count = 1, .reusable = true}}, SHIFT(74),
+  [392] = {.entry = {.count = 1, .reusable = false}}, SHIFT(54),
+  [394] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__comma, 2, 0, 0),
+  [396] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__comma, 2, 0, 0),
+  [398] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
+  [400] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_structure, 2, 0, 0),
+  [402] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_structure, 2, 0, 0),
+  [404] = {.entry = {.count = 1, .reusable = false}}, SHIFT(63),
+  [406] = {.entry = {.count = 1, .reusable = true}}, SHIFT(63),
+  [408] = {.entry = {.count = 1, .reusable = false}}, SHIFT(79),
+  [410] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
+  [412] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
+  [414] = {.entry = {.count = 1, .reusable = true}}, SHIFT(18),
+  [416] = {.entry = {.count = 1, .reusable = false}}, SHIFT(57),
+  [418] = {.entry = {.count = 1, .reusable = true}}, SHIFT(57),
+  [420] = {.entry = {.count = 1, .reusable = false}}, SHIFT(58),
+  [422] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
+  [424] = {.entry = {.count = 1, .reusable = false}}, SHIFT(59),
+  [426] = {.entry = {.count = 1, .reusable = true}}, SHIFT(59),
+  [428] = {.entry = {.count = 1, .reusable = false}}, SHIFT(60),
+  [430] = {.entry = {.count = 1, .reusable = true}}, SHIFT(60),
+  [432] = {.entry = {.count = 1, .reusable = false}}, SHIFT(61),
+  [434] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
+  [436] = {.entry = {.count = 1, .reusable = false}}, SHIFT(62),
+  [438] = {.entry = {.count = 1, .reusable = true}}, SHIFT(62),
+  [440] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
+  [442] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
+  [444] = {.entry = {.count = 1, .reusable = false}}, SHIFT(22),
+  [446] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
+  [448] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [450] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
+  [452] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
+  [454] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
+  [456] = {.entry = {.count = 1, .reusable = false}}, SHIFT(78),
+  [458] = {.entry = {.count = 1, .reusable = true}}, SHIFT(78),
+  [460] = {.entry = {.count = 1, .reusable = false}}, SHIFT(33),
+  [462] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
+  [464] = {.entry = {.count = 1, .reusable = false}}, SHIFT(17),
+  [466] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
+  [468] = {.entry = {.count = 1, .reusable = true}}, SHIFT(125),
+  [470] = {.entry = {.count = 1, .reusable = false}}, SHIFT(76),
+  [472] = {.entry = {.count = 1, .reusable = true}}, SHIFT(76),
+  [474] = {.entry = {.count = 1, .reusable = false}}, SHIFT(85),
+  [476] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
+  [478] = {.entry = {.count = 1, .reusable = false}}, SHIFT(13),
+  [480] = {.entry = {.count = 1, .reusable = true}}, SHIFT(13),
+  [482] = {.entry = {.count = 1, .reusable = false}}, SHIFT(14),
+  [484] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
+  [486] = {.entry = {.count = 1, .reusable = false}}, SHIFT(15),
+  [488] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
+  [490] = {.entry = {.count = 1, .reusable = false}}, SHIFT(16),
+  [492] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
+  [494] = {.entry = {.count = 1, .reusable = false}}, SHIFT(93),
+  [496] = {.entry = {.count = 1, .reusable = true}}, SHIFT(93),
+  [498] = {.entry = {.count = 1, .reusable = false}}, SHIFT(72),
+  [500] = {.entry = {.count = 1, .reusable = true}}, SHIFT(72),
+  [502] = {.entry = {.count = 1, .reusable = false}}, SHIFT(77),
+  [504] = {.entry = {.count = 1, .reusable = true}}, SHIFT(77),
+  [506] = {.entry = {.count = 1, .reusable = false}}, SHIFT(80),
+  [508] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
+  [510] = {.entry = {.count = 1, .reusable = false}}, SHIFT(35),
+  [512] = {.entry = {.count = 1, .reusable = true}}, SHIFT(35),
+  [514] = {.entry = {.count = 1, .reusable = false}}, SHIFT(178),
+  [516] = {.entry = {.count = 1, .reusable = true}}, SHIFT(178),
+  [518] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 1, 0, 0),
+  [520] = {.entry = {.count = 1, .reusable = true}}, SHIFT(134),
+  [522] = {.entry = {.count = 1, .reusable = false}}, SHIFT(158),
+  [524] = {.entry = {.count = 1, .reusable = false}}, SHIFT(64),
+  [526] = {.entry = {.count = 1, .reusable = true}}, SHIFT(64),
+  [528] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0),
+  [530] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(134),
+  [533] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0),
+  [535] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(144),
+  [538] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(30),
+  [541] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(2),
+  [544] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 0), SHIFT_REPEAT(183),
+  [547] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 1, 0, 0),
+  [549] = {.entry = {.count = 1, .reusable = true}}, SHIFT(136),
+  [551] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_block, 1, 0, 0),
+  [553] = {.entry = {.count = 1, .reusable = false}}, SHIFT(165),
+  [555] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 2, 0, 0),
+  [557] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_block, 2, 0, 0),
+  [559] = {.entry = {.count = 1, .reusable = false}}, SHIFT(160),
+  [561] = {.entry = {.count = 1, .reusable = false}}, SHIFT(183),
+  [563] = {.entry = {.count = 1, .reusable = true}}, SHIFT(137),
+  [565] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__line, 2, 0, 0),
+  [567] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__line, 2, 0, 0),
+  [569] = {.entry = {.count = 1, .reusable = true}}, SHIFT(141),
+  [571] = {.entry = {.count = 1, .reusable = true}}, SHIFT(94),
+  [573] = {.entry = {.count = 1, .reusable = true}}, SHIFT(177),
+  [575] = {.entry = {.count = 1, .reusable = true}}, SHIFT(143),
+  [577] = {.entry = {.count = 1, .reusable = true}}, SHIFT(81),
+  [579] = {.entry = {.count = 1, .reusable = true}}, SHIFT(145),
+  [581] = {.entry = {.count = 1, .reusable = true}}, SHIFT(124),
+  [583] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0), SHIFT_REPEAT(143),
+  [586] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0),
+  [588] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_structure_repeat1, 2, 0, 0), SHIFT_REPEAT(177),
+  [591] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 1, 0, 0),
+  [593] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_metadata, 1, 0, 0),
+  [595] = {.entry = {.count = 1, .reusable = true}}, SHIFT(159),
+  [597] = {.entry = {.count = 1, .reusable = false}}, SHIFT(156),
+  [599] = {.entry = {.count = 1, .reusable = true}}, SHIFT(129),
+  [601] = {.entry = {.count = 1, .reusable = true}}, SHIFT(135),
+  [603] = {.entry = {.count = 1, .reusable = true}}, SHIFT(53),
+  [605] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__elements, 2, 0, 0),
+  [607] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__elements, 1, 0, 0),
+  [609] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__elements_repeat1, 2, 0, 0), SHIFT_REPEAT(53),
+  [612] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__elements_repeat1, 2, 0, 0),
+  [614] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__statement, 1, 0, 0),
+  [616] = {.entry = {.count = 1, .reusable = true}}, SHIFT(161),
+  [618] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_metadata_repeat1, 2, 0, 0),
+  [620] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_metadata_repeat1, 2, 0, 0), SHIFT_REPEAT(153),
+  [623] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat2, 2, 0, 0), SHIFT_REPEAT(138),
+  [626] = {.entry = {.count = 1, .reusable = true}}, SHIFT(157),
+  [628] = {.entry = {.count = 1, .reusable = false}}, SHIFT(153),
+  [630] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 3, 0, 0),
+  [632] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 2, 0, 0),
+  [634] = {.entry = {.count = 1, .reusable = true}}, SHIFT(139),
+  [636] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_metadata, 2, 0, 0),
+  [638] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__last_block, 3, 0, 0),
+  [640] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
+  [642] = {.entry = {.count = 1, .reusable = true}}, SHIFT(51),
+  [644] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_dual_instruction, 3, 0, 0),
+  [646] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
+  [648] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),
+  [650] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [652] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
+  [654] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
+  [656] = {.entry = {.count = 1, .reusable = true}}, SHIFT(73),
+  [658] = {.entry = {.count = 1, .reusable = true}}, SHIFT(173),
+  [660] = {.entry = {.count = 1, .reusable = true}}, SHIFT(89),
+  [662] = {.entry = {.count = 1, .reusable = true}}, SHIFT(186),
+  [664] = {.entry = {.count = 1, .reusable = true}}, SHIFT(67),
+  [666] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
+  [668] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 3, 0, 0),
 };
 
 #ifdef __cplusplus
