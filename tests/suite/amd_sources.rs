@@ -78,6 +78,8 @@ fn runaway_sources_stop_with_one_error() {
     let sources = [
         format!(".macro m0\n.endm\n{doubling}m59\nm59"),
         ".rept 9999\n.rept 9999\n.rept 9999\nx = 1\n.endr\n.endr\n.endr".to_owned(),
+        (0..60).map(|it| format!("a{it} = a{0} + a{0}\n", it + 1)).collect::<String>()
+            + "a60 = 1\n.rept 999999\ns_nop a53\n.endr",
         ".rept 1\n".repeat(100_000) + &".endr\n".repeat(100_000),
         ".if 1\n".repeat(100_000),
         ".if 0\n".repeat(100_000),

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use gpuasm_analysis::{Frame, FrameKind, MarkKind, Origin};
+use gpuasm_analysis::{Frame, FrameKind, MarkKind, Origin, Program};
 use gpuasm_isa::rules::{LIMIT, MISSING_INCLUDE};
 use gpuasm_syntax::MAX_LINE_BYTES;
 
@@ -18,6 +18,7 @@ const MAX_DEPTH: u32 = 100;
 /// A statement costs its length and this, so that empty ones count too.
 pub const STATEMENT_COST: usize = 32;
 const PROBLEM_COST: usize = 128;
+const STEP_COST: usize = 8;
 const MAX_BUDGET: usize = 48 << 20;
 const BUDGET_PER_LINE: usize = 4 << 10;
 
@@ -55,6 +56,8 @@ impl Pass<'_> {
             Some(left) => self.state.budget.0 = left,
             None => {
                 self.state.ended = true;
+                // What the line has given so far is large, and no longer worth analysing.
+                self.out.splice(self.start, self.out.extent(), Program::default(), 0);
                 return self.give_up(line, format!("{}; the rest of the file is not read", too_much()));
             }
         }
@@ -99,14 +102,19 @@ impl Pass<'_> {
         Ok(Some(line))
     }
 
+    /// Reads a statement, and pays for the work that its length does not show.
+    #[inline]
+    pub fn paid_statement(&mut self, line: Line, input: &mut Input) -> Outcome {
+        let problems = self.out.problems.len();
+        self.statement(line, input)?;
+        let is_faulty = self.out.problems.len() == problems + 1;
+        self.spend(line, usize::from(is_faulty) * PROBLEM_COST + self.state.symbols.steps.take() * STEP_COST)
+    }
+
     fn run(&mut self, mut input: Input) -> Outcome {
         let mut buffer = String::new();
         while let Some(line) = self.next_line(&mut input, &mut buffer)? {
-            let problems = self.out.problems.len();
-            self.statement(line, &mut input)?;
-            if self.out.problems.len() == problems + 1 {
-                self.spend(line, PROBLEM_COST)?;
-            }
+            self.paid_statement(line, &mut input)?;
         }
         Ok(())
     }

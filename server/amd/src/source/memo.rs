@@ -120,13 +120,8 @@ impl Pass<'_> {
     }
 
     fn replay(&mut self, effect: &Effect, call: Origin, frame: &Arc<Frame>) {
-        let mut latest = (Arc::as_ptr(&effect.frame), frame.clone());
-        self.out.append(&effect.code, call, |old| {
-            if latest.0 != Arc::as_ptr(old) {
-                latest = (Arc::as_ptr(old), reframed(old, &effect.frame, frame));
-            }
-            latest.1.clone()
-        });
+        let mut chain = vec![(Arc::as_ptr(&effect.frame), frame.clone())];
+        self.out.append(&effect.code, call, |old| reframed(old, &mut chain));
         let state = &mut *self.state;
         state.symbols.repeat(&effect.assignments);
         state.set_scalars(effect.scalars);
@@ -135,11 +130,14 @@ impl Pass<'_> {
     }
 }
 
-/// `frame` as it would be had `new` led to it, and not `old`.
-fn reframed(frame: &Arc<Frame>, old: &Arc<Frame>, new: &Arc<Frame>) -> Arc<Frame> {
-    if Arc::ptr_eq(frame, old) {
-        return new.clone();
+/// The new frame for a recorded one. `chain` pairs them from the call's own down to the latest that was asked for.
+fn reframed(old: &Arc<Frame>, chain: &mut Vec<(*const Frame, Arc<Frame>)>) -> Arc<Frame> {
+    if let Some(depth) = chain.iter().rposition(|&(known, _)| known == Arc::as_ptr(old)) {
+        chain.truncate(depth + 1);
+        return chain[depth].1.clone();
     }
-    let caller = frame.caller.as_ref().map(|(caller, line)| (reframed(caller, old, new), *line));
-    Arc::new(Frame { kind: frame.kind, name: frame.name.clone(), file: frame.file.clone(), caller })
+    let caller = old.caller.as_ref().map(|(caller, line)| (reframed(caller, chain), *line));
+    let new = Arc::new(Frame { kind: old.kind, name: old.name.clone(), file: old.file.clone(), caller });
+    chain.push((Arc::as_ptr(old), new.clone()));
+    new
 }

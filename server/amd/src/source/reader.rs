@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use gpuasm_analysis::{Frame, MarkKind, Origin, Problem, Program, Rule};
+use gpuasm_analysis::{Extent, Frame, MarkKind, Origin, Problem, Program, Rule};
 use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT, UNANALYSED};
 use gpuasm_isa::{Reader, Reading, Settings};
 use gpuasm_syntax::{LineParser, Source};
@@ -148,6 +148,7 @@ impl Reader for AmdReader {
             let Self { settings, memo, state } = self;
             let mut pass = Pass {
                 state,
+                start: out.extent(),
                 settings,
                 memo,
                 parser,
@@ -202,6 +203,8 @@ pub struct Pass<'a> {
     pub memo: &'a Memo,
     pub parser: &'a mut LineParser<Kind>,
     pub out: &'a mut Program,
+    /// How much was in `out` before this line.
+    pub start: Extent,
     pub nesting: Nesting,
     /// That of the statement, in a listing.
     pub address: Option<u32>,
@@ -239,7 +242,7 @@ impl Pass<'_> {
         let (mut input, mut buffer) = (Input::File { source, next: number }, String::new());
         let open_conditionals = self.state.open_conditionals;
         if let Some(line) = input.next(&mut buffer)
-            && self.statement(line, &mut input).is_err()
+            && self.paid_statement(line, &mut input).is_err()
         {
             self.state.open_conditionals = open_conditionals;
         }

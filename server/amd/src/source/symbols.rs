@@ -1,6 +1,6 @@
 //! What each name stands for.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use compact_str::CompactString;
@@ -41,6 +41,8 @@ pub struct Symbols {
     pub builtins: Builtins,
     /// The names that have been looked up or set, while a macro call is being recorded.
     log: Option<RefCell<Vec<Name>>>,
+    /// The steps that `resolve` has taken and that the budget has yet to pay for.
+    pub steps: Cell<usize>,
 }
 
 /// What the predefined symbols are worked out from.
@@ -58,7 +60,7 @@ pub struct Assignments(Vec<(Name, Symbol)>);
 impl Symbols {
     pub fn new(chip: Chip, counts_bytes: bool) -> Self {
         let builtins = Builtins { chip, next_free: [0; 2], here: counts_bytes.then_some(0) };
-        Self { table: Table::default(), builtins, log: None }
+        Self { table: Table::default(), builtins, log: None, steps: Cell::new(0) }
     }
 
     #[inline]
@@ -134,6 +136,7 @@ impl Symbols {
     /// The value, and how many times it holds the unknown start of the code. That cancels in a difference.
     fn resolve_within(&self, expression: &Expression, steps: &mut u32) -> Result<(i64, i32), Lack> {
         *steps = steps.checked_sub(1).ok_or(Lack::Invalid)?;
+        self.steps.set(self.steps.get() + 1);
         let address = |offset: Option<i64>| offset.map(|offset| (offset, 1)).ok_or(Lack::Address);
         match expression {
             Expression::Value(value) => Ok((*value, 0)),
