@@ -4,7 +4,7 @@ use gpuasm_analysis::MarkKind;
 use gpuasm_ide::Document;
 use gpuasm_syntax::Edit;
 
-use crate::common::{alarms, files_in, open, open_at};
+use crate::common::{alarms, files_in, open, open_at, repository};
 
 fn chips(text: &str) -> Option<Vec<String>> {
     open_at(text, None, None).analysis().ok().map(|analysis| analysis.possible_chips())
@@ -35,6 +35,21 @@ fn mnemonics_and_operands_narrow_the_chip_down() {
     assert_eq!(chips("v_add_u32 v[low], vcc, s2, v0").unwrap(), ["gfx803"]);
     assert_eq!(chips("s_wait_kmcnt 0\ns_wait_samplecnt 0\nv_mistyped_b32 v0").unwrap(), ["gfx1200"]);
     assert_eq!(chips("v_mfma_f32_32x32x16_fp8_fp8 a[0:15], v[0:1], v[2:3], 0").unwrap(), ["gfx942", "gfx950"]);
+}
+
+#[test]
+fn code_for_some_chips_rules_out_none() {
+    let text = "v_cmp_eq_u32 vcc, v0, v1\n.if .amdgcn.gfx_generation_number == 10\n.if 1\n.endif\ns_clause 1\n.endif";
+    assert!(chips(text).unwrap().contains(&"gfx900".to_owned()));
+    let refusal = ".if .amdgcn.gfx_generation_number != 9\n.error\n.end\n.endif\ns_nop 0\n.long 0";
+    assert_eq!(chips(refusal).unwrap()[0], "gfx900");
+}
+
+#[test]
+fn a_file_of_includes_is_recognised_through_them() {
+    let path = repository().join("tests/cases/amd/sources/wrapper.s");
+    assert!(open_at(".include \"include/load.inc\"", None, Some(&path)).analysis().is_ok());
+    assert!(open_at(".include \"include/cycle.inc\"", None, Some(&path)).analysis().is_err());
 }
 
 #[test]

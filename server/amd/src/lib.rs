@@ -50,6 +50,10 @@ impl Isa for Amdgpu {
         source::recognises(source)
     }
 
+    fn includes<'a>(&self, source: &'a Source) -> Vec<&'a str> {
+        source::includes(source)
+    }
+
     fn rules(&self) -> &'static [&'static Rule] {
         rules::ALL
     }

@@ -111,9 +111,12 @@ impl Document {
         self.catch_up(state, 0);
         if state.sessions.len() > 1 && (!state.session(0).findings().is_empty() || state.session(0).has_idle_waits()) {
             (1..state.sessions.len()).for_each(|index| self.catch_up(state, index));
-            let unanalysed: Vec<usize> = (0..state.sessions.len()).map(|it| state.session(it).unanalysed()).collect();
-            let fewest = unanalysed.iter().min();
-            state.fitting = (0..unanalysed.len()).filter(|&index| Some(&unanalysed[index]) == fewest).collect();
+            // A source may refuse a chip before its first instruction.
+            let misfit =
+                |session: &Session| (session.unanalysed() == session.program().instrs.len(), session.unanalysed());
+            let misfits: Vec<_> = (0..state.sessions.len()).map(|it| misfit(state.session(it))).collect();
+            let least = misfits.iter().min();
+            state.fitting = (0..misfits.len()).filter(|&index| Some(&misfits[index]) == least).collect();
         }
         let mut findings = state.agreed(|session| session.findings().to_vec());
         let used = state.allows.filter(&mut findings);

@@ -72,8 +72,11 @@ pub(crate) fn resolve(
     let by_language = vendors.iter().find(|isa| Some(isa.language_id()) == options.language.as_deref());
     let likely = [by_option, by_name, by_project].into_iter().flatten().map(|(isa, _)| isa);
     let insisted = [by_option, by_name, by_project].into_iter().flatten().next().filter(|_| options.is_named);
+    let holds_code =
+        |isa: &dyn Isa, name| options.settings.include(name, None).is_ok_and(|(_, it)| isa.recognises(&it));
     let isa = (by_comment.map(|(isa, _)| isa).or(by_language))
         .or_else(|| likely.chain(vendors.iter()).find(|isa| isa.recognises(source)))
+        .or_else(|| vendors.iter().find(|isa| isa.includes(source).into_iter().any(|name| holds_code(*isa, name))))
         .or(insisted.map(|(isa, _)| isa))
         .ok_or(Unusable::NotGpuAssembly)?;
     if let Some((other, chip)) = by_option.filter(|(other, _)| options.is_named && other.name() != isa.name()) {

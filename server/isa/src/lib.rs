@@ -41,6 +41,11 @@ pub trait Isa: Sync {
     /// Whether the text is this vendor's assembly, and not CPU assembly or anything else.
     fn recognises(&self, source: &Source) -> bool;
 
+    /// The first few files that the text includes. One that is nothing but includes is recognised through them.
+    fn includes<'a>(&self, _source: &'a Source) -> Vec<&'a str> {
+        Vec::new()
+    }
+
     /// What starts a comment in this text.
     fn comment_leader(&self, _source: &Source) -> &'static str {
         ";"

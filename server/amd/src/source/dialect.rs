@@ -5,7 +5,7 @@ use gpuasm_syntax::Source;
 
 use super::input::code_len;
 use super::listings::{is_aco_encoding, objdump_address, objdump_symbol, starts_kernel};
-use super::words::split_word;
+use super::words::{lines_starting, split_string, split_word};
 use crate::lower::select::chips_with;
 
 /// How much of a file is looked at to learn about it, after every edit.
@@ -102,12 +102,19 @@ pub fn recognises(source: &Source) -> bool {
     code_lines(source).any(|line| is_amd(line) || is_amd(after_label(line)))
 }
 
+pub fn includes(source: &Source) -> Vec<&str> {
+    const MAX_INCLUDES: usize = 16;
+    let names = lines_starting(source.head(HEAD_BYTES), ".include").filter_map(split_string);
+    names.map(|(name, _)| name).take(MAX_INCLUDES).collect()
+}
+
 pub fn cut(line: &str) -> Cut {
     let line = line.trim_ascii_end();
-    if line.ends_with(FILE_FORMAT) {
+    if line.ends_with(FILE_FORMAT) || line.trim_ascii_start().starts_with(".amdgcn_target") {
         Cut::Header
     } else if objdump_symbol(line).is_some_and(|(address, name)| starts_kernel(address, name))
         || line.starts_with("shader: MESA_SHADER")
+        || line.starts_with("\t.") && line.contains("; -- Begin function")
     {
         Cut::Here
     } else {

@@ -66,7 +66,12 @@ impl Pass<'_> {
 
     /// Whether a repetition can fit, as far as can be told before it starts.
     pub fn affords(&mut self, line: Line, statements: usize) -> Outcome {
-        if statements > self.state.budget.0 / STATEMENT_COST { self.give_up(line, too_much()) } else { Ok(()) }
+        match statements <= self.state.budget.0 / STATEMENT_COST {
+            true => Ok(()),
+            false if self.nesting.depth == 0 => self.give_up(line, too_much()),
+            // What encloses it has used the budget up.
+            false => self.spend(line, usize::MAX),
+        }
     }
 
     #[cold]

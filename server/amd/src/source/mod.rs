@@ -25,7 +25,7 @@ mod target;
 mod wave;
 mod words;
 
-pub use dialect::{DIALECTS, cut, recognises};
+pub use dialect::{DIALECTS, cut, includes, recognises};
 pub use kind::Kind;
 pub use reader::reading;
 pub use target::{declared_target, possible_chips};

@@ -74,14 +74,20 @@ pub fn carry_modes(old: Chip, new: Chip) -> Chip {
 }
 
 /// One chip of each family among those that accept most of the instructions. Counting, where demanding all would
-/// fail, lets a mistyped line or an arm for another chip pass.
+/// fail, lets a mistyped line pass.
 pub fn possible_chips(source: &Source) -> Vec<Chip> {
     let mut scores: Vec<(Chip, u32)> = Chip::all().map(|chip| (chip, 0)).collect();
     scores.sort_by_key(|(chip, _)| (chip.family(), !USUAL.contains(&chip.name())));
-    let mut seen = FxHashSet::default();
+    // Code under an `.if` on the chip says nothing about which it is.
+    let (mut seen, mut depth_in_choice) = (FxHashSet::default(), 0);
     for line in code_lines(source) {
         let (word, rest) = split_word(line);
-        if word == ".macro" {
+        let is_for_some_chips = || [".amdgcn.gfx_", ".option.machine_"].iter().any(|name| rest.contains(name));
+        if word.starts_with(".if") && (depth_in_choice > 0 || is_for_some_chips()) {
+            depth_in_choice += 1;
+        } else if depth_in_choice > 0 {
+            depth_in_choice -= u32::from(word == ".endif");
+        } else if word == ".macro" {
             seen.insert(split_word(rest).0);
         } else if looks_like_mnemonic(word) && !rest.starts_with([':', '=', '\\']) && seen.insert(word) {
             score(&line[..code_len(line)], chips_likely_with(word), &mut scores);
