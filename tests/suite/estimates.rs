@@ -11,7 +11,7 @@ use gpuasm_ide::rewrite::Direction;
 use serde_json::{Value, json};
 
 use crate::command::{FAULTY, Folder};
-use crate::common::open;
+use crate::common::{findings, open};
 
 /// On gfx942 each of these takes four cycles, and a load 320.
 const LOAD: &str = "global_load_dword v4, v0, s[0:1]\n";
@@ -134,6 +134,17 @@ fn hints_for_part_of_a_long_loop_are_those_of_the_whole() {
         let expected: Vec<_> = whole.iter().filter(|(line, _)| lines.contains(line)).cloned().collect();
         assert_eq!(hints(&text, lines), expected);
     }
+}
+
+#[test]
+fn a_loops_stall_is_a_finding_only_if_work_is_left_to_hide_it() {
+    let is_reported = |body: &[&str]| {
+        let document = open(&format!("top:\n{}s_cbranch_scc1 top\n", body.concat()), "gfx942");
+        findings(&document).iter().any(|it| it.rule.code == "loop-stall")
+    };
+    let work = &WORK.repeat(4);
+    assert!(is_reported(&[WAIT, USE, work, LOAD]) && is_reported(&[work, LOAD, WAIT, USE]));
+    assert!(!is_reported(&[WAIT, USE, LOAD, work]) && !is_reported(&[LOAD, WAIT, &USE.repeat(8)]));
 }
 
 #[test]

@@ -112,13 +112,17 @@ class Listing {
     const cycles = stall
       ? styled(element("span", "", grouped(stall.cycles)), { background: heatColour(this.kernel.heat(index)) })
       : element("span", "pad", padding ? `+${padding}` : "");
-    const body = element("span", "", code(text));
     const isNotable = stall && stall.cycles >= NOTABLE_CYCLES;
+    const shown = notes.filter((note) => !isNotable || note.kind !== "waits");
+    const body = element(
+      "span",
+      "",
+      code(text),
+      ...shown.map((note) => element("span", `note ${note.kind}`, note.text)),
+    );
     if (isNotable) {
       body.append(element("span", "note stall", swatch(this.kernel.colour(stall.cause)), stall.subject));
     }
-    const shown = notes.filter((note) => !isNotable || note.kind !== "waits");
-    body.append(...shown.map((note) => element("span", `note ${note.kind}`, note.text)));
     return element("div", `row ${state}`, element("span", "", String(line)), cycles, body);
   }
 

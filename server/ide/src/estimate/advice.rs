@@ -60,7 +60,9 @@ impl Estimator<'_> {
             in_the_way.written.insert(regs);
         }
         in_the_way.add(check, stall.at);
-        let later = self.movable(stall.at + 1..block.end, in_the_way);
+        // Where the producer ran on the trip before, the work after it overlaps it already.
+        let end = if (stall.at..block.end).contains(&producer) { producer } else { block.end };
+        let later = self.movable(stall.at + 1..end, in_the_way);
 
         let mut in_the_way = Obstacles::default();
         in_the_way.add(check, producer);
@@ -70,7 +72,7 @@ impl Estimator<'_> {
         let (work, is_later) = if later.cycles >= earlier.cycles { (later, true) } else { (earlier, false) };
         let nearest = work.nearest.filter(|_| work.count >= MIN_INSTRUCTIONS || 2 * work.cycles >= stall.cycles)?;
         let (noun, line) = (self.noun(producer), check.line_name(producer));
-        let place = if is_later { "below".into() } else { format!("above that {noun}") };
+        let place = if is_later { "below" } else { "above it" };
         let message = format!(
             "the loop stalls here for an estimated {} of its {} cycles, waiting for the {noun} on line {line}; \
              {} independent instruction{} {place} could hide {}",
