@@ -46,4 +46,4 @@ end, {
 })
 
 vim.api.nvim_set_hl(0, "@lsp.mod.inFlight", { link = "GpuasmInFlight", default = true })
-vim.api.nvim_set_hl(0, "GpuasmInFlight", { italic = true, underdotted = true, default = true })
+vim.api.nvim_set_hl(0, "GpuasmInFlight", { link = "DiagnosticWarn", default = true })

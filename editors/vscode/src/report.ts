@@ -52,7 +52,7 @@ export class ReportPanel implements vscode.Disposable {
       return;
     }
     const refresh = async (): Promise<void> => {
-      const html = await this.render(shown.document);
+      const html = shown.document.isClosed ? undefined : await this.render(shown.document);
       if (html !== undefined && this.shown === shown) {
         shown.panel.webview.html = html;
       }

@@ -42,6 +42,11 @@ function settings(): Record<string, unknown> {
   return Object.fromEntries(entries.filter(([, value]) => value !== ""));
 }
 
+/** Notifications turn `[label](command:…)` into a link, and a reason may quote the user's file. */
+function asPlainText(message: string): string {
+  return message.replaceAll("](", "]\u200b(");
+}
+
 export class Server implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel("gpuasm", { log: true });
   private readonly statusChanged = new vscode.EventEmitter<Status>();
@@ -76,18 +81,22 @@ export class Server implements vscode.Disposable {
     }
   }
 
-  /** Runs one of the server's commands on a document. */
+  /** Runs one of the server's commands on a document. A refusal is shown, and gives nothing. */
   async execute(name: string, document: vscode.TextDocument, argument: object = {}): Promise<unknown> {
     const client = await this.start();
     if (!client?.isRunning()) {
       void this.complain("The gpuasm server is not running.");
       return undefined;
     }
-    const uri = document.uri.toString();
-    return client.sendRequest(ExecuteCommandRequest.type, {
-      command: `gpuasm.server.${name}`,
-      arguments: [{ ...argument, uri }],
-    });
+    try {
+      return await client.sendRequest(ExecuteCommandRequest.type, {
+        command: `gpuasm.server.${name}`,
+        arguments: [{ ...argument, uri: document.uri.toString() }],
+      });
+    } catch (error) {
+      void vscode.window.showWarningMessage(`gpuasm: ${asPlainText((error as Error).message)}`);
+      return undefined;
+    }
   }
 
   dispose(): void {

@@ -90,6 +90,11 @@ export class Editor {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** The id of the language server that this editor's own copy of the extension runs. */
+  serverProcess() {
+    return Number(execFileSync("pgrep", ["--full", `^${this.home}/extensions/.* lsp`], { encoding: "utf8" }));
+  }
+
   file(name) {
     return this.page.getByRole("treeitem", { name }).first();
   }

@@ -99,6 +99,13 @@ test("the rewrites edit the kernel at the cursor", async () => {
   await editor.line("s_waitcnt vmcnt(0)").waitFor();
 });
 
+test("a refused move says why", async () => {
+  await openFault("sum.s");
+  await editor.goTo(4);
+  await editor.command("gpuasm: Move Instruction Up");
+  await editor.notification("it reads v1, which line 3 writes").waitFor();
+});
+
 test("the report leads back to the source", async () => {
   await openFault("sum.s");
   await editor.command("gpuasm: Show Stall Report");
@@ -119,6 +126,15 @@ test("settings apply at once", async () => {
   await openFault("sum.s");
   editor.configure({ "gpuasm.target": "gfx908" });
   await editor.status("gfx908").waitFor();
+});
+
+test("a killed server comes back", async () => {
+  await openFault("sum.s");
+  process.kill(editor.serverProcess(), "SIGKILL");
+  await editor.goTo(6);
+  await editor.page.keyboard.type("s_waitcnt lgkmcnt(0)\n");
+  await editor.squiggle(false);
+  await editor.page.locator('.view-line [class*="dyn-rule"]', { hasText: "lines 4 and 5" }).first().waitFor();
 });
 
 test("a missing server is reported, and highlighting does without it", async () => {
