@@ -92,7 +92,7 @@ impl Menu {
                     Err(reason) => disabled(action, Some(reason)),
                 }
             }
-            (Some(task), _) => match actions::perform(&mut copy.borrow_mut(), &task, &Scope::File) {
+            (Some(task), _) => match actions::perform(&mut copy.borrow_mut(), &task, &Scope::File).map(|it| it.edits) {
                 Ok(edits) if edits.is_empty() => disabled(action, Some("nothing can be fixed in this file".to_owned())),
                 Ok(edits) => CodeAction { edit: Some(snapshot.workspace_edit(editor, edits)), command: None, ..action },
                 Err(reason) => disabled(action, Some(reason)),

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use gpuasm_ide::TargetSource;
-use gpuasm_ide::features::actions::{self, Scope, Task};
+use gpuasm_ide::features::actions::{self, Performed, Scope, Task};
 use gpuasm_ide::rewrite::{Direction, Mode};
 use gpuasm_report::{Format, Report, Request, render};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{Command, ExecuteCommandParams, MessageType, Range, Url};
+use tower_lsp::lsp_types::{Command, ExecuteCommandParams, MessageType, Range, ShowDocumentParams, Url};
 
 use crate::buffer::{Buffer, Snapshot};
 use crate::editor::Editor;
@@ -139,20 +139,29 @@ async fn perform(worker: &Worker, editor: &Arc<Editor>, task: Task, argument: Ar
     let (snapshot, scope) = snapshot(worker, argument.uri.clone(), argument.range).await?;
     let (revision, is_move, converter) = (snapshot.revision, matches!(task, Task::Move(_)), editor.clone());
     let work = move || {
-        let edits = actions::perform(&mut snapshot.analyse(true), &task, &scope)?;
-        Ok((!edits.is_empty()).then(|| snapshot.workspace_edit(&converter, edits)))
+        let mut document = snapshot.analyse(true);
+        let Performed { edits, cursor } = actions::perform(&mut document, &task, &scope)?;
+        let cursor = cursor.map(|it| converter.encoding.position(document.source(), it.line, it.column));
+        Ok((!edits.is_empty()).then(|| (snapshot.workspace_edit(&converter, edits), cursor)))
     };
     let refused = |reason: String| refusal(if is_move { format!("cannot move it: {reason}") } else { reason });
-    let Some(edit) = in_background(work).await?.map_err(refused)? else {
+    let Some((edit, cursor)) = in_background(work).await?.map_err(refused)? else {
         editor.show(MessageType::INFO, "gpuasm: nothing to change".to_owned());
         return Ok(());
     };
-    let now = worker.ask(None, move |workspace| workspace.buffers.get(&argument.uri).map(|it| it.revision)).await?;
-    if now != Some(revision) {
+    let uri = argument.uri.clone();
+    if worker.ask(None, move |workspace| workspace.buffers.get(&uri).map(|it| it.revision)).await? != Some(revision) {
         return Err(refusal("the text changed meanwhile, so nothing was done"));
     }
-    match editor.client.apply_edit(edit).await? {
-        response if response.applied => Ok(()),
-        response => Err(refusal(response.failure_reason.unwrap_or_else(|| "the editor refused the edit".to_owned()))),
+    let response = editor.client.apply_edit(edit).await?;
+    if !response.applied {
+        return Err(refusal(response.failure_reason.unwrap_or_else(|| "the editor refused the edit".to_owned())));
     }
+    // The cursor goes with the instruction, so that the same key moves it further.
+    if let Some(cursor) = cursor.filter(|_| editor.can("/window/showDocument/support")) {
+        let selection = Some(Range::new(cursor, cursor));
+        let params = ShowDocumentParams { uri: argument.uri, external: None, take_focus: Some(true), selection };
+        _ = editor.client.show_document(params).await;
+    }
+    Ok(())
 }

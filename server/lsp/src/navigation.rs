@@ -15,6 +15,8 @@ use crate::workspace::Workspace;
 
 const MAX_SYMBOLS: usize = 200;
 const MAX_HIGHLIGHTS: usize = 200;
+/// A name is highlighted this far on each side of the cursor.
+const HIGHLIGHTED_LINES: u32 = 1000;
 
 fn name(view: View<'_>, position: Position) -> Option<(Names<'_>, Name<'_>)> {
     let names = view.names()?;
@@ -46,8 +48,11 @@ pub fn references(view: View, position: Position, with_definition: bool) -> Opti
 }
 
 pub fn highlights(view: View, position: Position) -> Option<Vec<DocumentHighlight>> {
+    let near = position.line.saturating_sub(HIGHLIGHTED_LINES)..position.line.saturating_add(HIGHLIGHTED_LINES);
     let mut found: Vec<_> = match name(view, position) {
-        Some((names, name)) => names.occurrences(view.source, &name).into_iter().map(|span| (span, None)).collect(),
+        Some((names, name)) => {
+            names.occurrences(view.source, &name, near).into_iter().map(|span| (span, None)).collect()
+        }
         None => {
             let related = navigation::references(view.analysis()?, view.cursor(position));
             related.into_iter().map(|(span, role)| (span, Some(role))).collect()

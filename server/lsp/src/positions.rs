@@ -5,6 +5,8 @@ use gpuasm_syntax::{Edit, Source, Span};
 use ropey::Rope;
 use tower_lsp::lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// What the client counts columns in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -56,13 +58,22 @@ impl Encoding {
         Range::new(self.position(source, span.line, span.start), self.position(source, span.line, span.end))
     }
 
+    /// The text of a whole file, with blanks as wide as its byte order mark in place of that.
+    pub fn without_mark(self, text: String) -> String {
+        match text.strip_prefix(BYTE_ORDER_MARK) {
+            Some(rest) => " ".repeat(self.width(BYTE_ORDER_MARK) as usize) + rest,
+            None => text,
+        }
+    }
+
     pub fn edit(self, text: &Rope, change: TextDocumentContentChangeEvent) -> Edit {
         let offset = |position: Position| match text.get_line(position.line as usize) {
             Some(line) => text.line_to_byte(position.line as usize) + self.bytes(line.chars(), position.character),
             None => text.len_bytes(),
         };
         let (start, end) = change.range.map_or((0, text.len_bytes()), |it| (offset(it.start), offset(it.end)));
-        Edit { range: start.min(end)..start.max(end), text: change.text }
+        let range = start.min(end)..start.max(end);
+        Edit { text: if range.start == 0 { self.without_mark(change.text) } else { change.text }, range }
     }
 
     pub fn text_edit(self, text: &Rope, edit: Edit) -> TextEdit {

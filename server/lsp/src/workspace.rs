@@ -44,7 +44,8 @@ impl Workspace {
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
-        let buffer = Buffer::new(item.uri.clone(), Some(item.language_id), Some(item.version), &item.text);
+        let text = self.editor.encoding.without_mark(item.text);
+        let buffer = Buffer::new(item.uri.clone(), Some(item.language_id), Some(item.version), &text);
         self.buffers.retain(|_, other| other.is_open() || other.identity != buffer.identity);
         self.share(buffer.identity.clone(), Some(buffer.text.clone()));
         self.buffers.insert(item.uri, buffer);

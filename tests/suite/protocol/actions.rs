@@ -65,7 +65,10 @@ fn fix_all_on_save_comes_with_its_edits() {
 
 #[test]
 fn a_move_shows_its_gain_and_repairs_the_counts_or_says_why_not() {
-    let capabilities = json!({ "textDocument": { "codeAction": { "disabledSupport": true } } });
+    let capabilities = json!({
+        "textDocument": { "codeAction": { "disabledSupport": true } },
+        "window": { "showDocument": { "support": true } },
+    });
     let mut client = Client::with(json!({ "capabilities": capabilities }));
     client.open("k.s", &KERNEL.replace("\tv_mul", "\ts_waitcnt vmcnt(0)\n\tv_mul"));
     let refused = client.actions("k.s", "v_mul", json!({})).remove(0);
@@ -75,6 +78,8 @@ fn a_move_shows_its_gain_and_repairs_the_counts_or_says_why_not() {
 
     let action = choose(&mut client, "global_load_dword v6", "Move instruction up");
     assert!(action["title"].as_str().unwrap().contains("cycles"), "{action}");
+    let shown = client.receive(|it| it["method"] == "window/showDocument");
+    assert_eq!(shown["params"]["selection"]["start"], client.find("k.s", "global_load_dword v6"));
     assert!(client.text("k.s").contains("offset:8\n\tglobal_load_dwordx2 v[4:5], v0, s[0:1]\n\ts_waitcnt vmcnt(0)\n"));
     client.expect("k.s", &[]);
 }

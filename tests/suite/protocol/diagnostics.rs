@@ -13,7 +13,7 @@ fn each_vendors_fault_is_shown_explained_and_fixed() {
         assert_eq!(alarms(&found), ["3 missing-wait"], "{target}");
         let error = found.iter().find(|it| it["severity"] == 1).unwrap();
         assert_eq!(line(&error["relatedInformation"][0]["location"]["range"]["start"]), 2);
-        assert!(client.hints(name).iter().any(|hint| hint.starts_with("3 needs ")), "{target}");
+        assert!(client.hints(name).iter().any(|hint| hint.starts_with("3 ") && hint.contains("needs ")), "{target}");
         let hover = client.ask(name, "hover", json!({ "position": error["range"]["start"] }));
         assert!(hover["contents"]["value"].as_str().unwrap().contains("**In flight**"), "{hover}");
 
@@ -69,6 +69,11 @@ fn columns_are_counted_as_the_client_asks() {
         let hover = client.ask("k.s", "hover", json!({ "position": start }));
         assert!(hover["contents"]["value"].as_str().unwrap().starts_with("`v6`"));
     }
+}
+
+#[test]
+fn a_byte_order_mark_is_not_code() {
+    Client::on(&format!("\u{feff}{KERNEL}")).expect("k.s", &["7 missing-wait"]);
 }
 
 #[test]

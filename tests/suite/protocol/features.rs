@@ -29,7 +29,9 @@ fn tokens(client: &mut Client, kind: &str, modifiers: u64) -> Vec<String> {
 #[test]
 fn hints_say_what_is_raised_retired_and_needed_and_each_kind_has_a_switch() {
     let mut client = Client::on(KERNEL);
-    assert!(client.hints("k.s").iter().any(|hint| hint.starts_with("5 ~") && hint.ends_with(" cycles")));
+    assert!(
+        client.hints("k.s").iter().any(|hint| hint.contains("still in flight · stalls ~") && hint.ends_with(" cycles"))
+    );
     client.configure(json!({ "hints": { "stalls": false }, "defines": [] }));
     let all = ["3 vmcnt +1", "4 vmcnt +1", "5 v[4:5] from line 3; 1 still in flight", "7 needs vmcnt(0)"];
     assert_eq!(client.hints("k.s"), all);
@@ -74,14 +76,14 @@ fn a_wait_in_a_prefix_is_explained_there_and_names_what_its_instruction_needs() 
         "k.s",
         "; gpuasm: target=a660\nstg.u32 g[r0.x], r1.x, 1\nrcp r2.x, r0.z\n(ss)add.f r3.x, r2.x, r2.x\nend\n",
     );
-    assert_eq!(client.hints("k.s"), ["4 r2.x from line 3"]);
+    assert_eq!(client.hints("k.s"), ["4 waits for r2.x from line 3"]);
     assert!(hover(&mut client, "(s|s)").starts_with("`(ss)`: in flight here"));
     assert!(!hover(&mut client, "a|dd.f").contains("in flight here"));
     assert_eq!(completions(&mut client, "(s|s)"), ["ss", "sy"]);
 
     let text = "// gpuasm: target=sm_86\n[B------:R1:W-:-:S02] STS [R0], R7 ;\n[B-1----:R-:W-:-:S05] MOV R7, R4 ;\n";
     client.open("k.s", text);
-    assert_eq!(client.hints("k.s"), ["3 R7 read on line 2"]);
+    assert_eq!(client.hints("k.s"), ["3 waits for R7 read on line 2"]);
     assert!(hover(&mut client, "B-|1").contains("**retired**"));
     assert!(completions(&mut client, "[B|-1").is_empty());
     assert!(completions(&mut client, "ST|S").contains(&"STG".to_owned()));

@@ -77,6 +77,16 @@ fn every_request_answers_while_each_vendors_lines_are_typed() {
 }
 
 #[test]
+fn every_request_answers_on_a_huge_line() {
+    let mut client = Client::on(&format!("{MACROS}\tv_mov_b32 v0, {}1\n", "acc+".repeat(500_000)));
+    for cursor in [at(1, 6), at(15, 1_000_000)] {
+        ask_everything(&mut client, "k.s", cursor, at(16, 0));
+    }
+    let refused = client.try_ask("k.s", "rename", json!({ "position": at(1, 6), "newName": "sum" })).unwrap_err();
+    assert!(refused["message"].as_str().unwrap().contains("4096 bytes"));
+}
+
+#[test]
 fn edits_outside_the_text_or_to_unknown_documents_do_no_harm() {
     let mut client = Client::on(KERNEL);
     client.expect("k.s", &["7 missing-wait"]);

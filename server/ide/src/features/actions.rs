@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gpuasm_analysis::{Flags, Wait};
+use gpuasm_analysis::{Flags, Instr, Wait};
 use gpuasm_isa::{Change, Check, Finding};
 use gpuasm_syntax::{Edit, Source, Span};
 
@@ -174,8 +174,26 @@ fn own_actions(check: &Check, cursor: Cursor) -> Vec<gpuasm_isa::Action> {
     cursor::instruction(check, cursor).map_or_else(Vec::new, |at| check.machine.actions(check, at))
 }
 
-/// Carries a task out, and returns its edits against the text as it was, or why it is refused.
-pub fn perform(document: &mut Document, task: &Task, scope: &Scope) -> Result<Vec<Edit>, String> {
+pub struct Performed {
+    /// Against the text as it was.
+    pub edits: Vec<Edit>,
+    /// Where a moved instruction is now.
+    pub cursor: Option<Cursor>,
+}
+
+/// Carries a task out, or says why it is refused.
+pub fn perform(document: &mut Document, task: &Task, scope: &Scope) -> Result<Performed, String> {
+    let rank = scope.cursor().map(|cursor| rank_at(document, cursor.line));
+    let edits = edits(document, task, scope)?;
+    let rank = match task {
+        Task::Move(Direction::Up) => rank.and_then(|rank| rank.checked_sub(1)),
+        Task::Move(Direction::Down) => rank.map(|rank| rank + 1),
+        Task::Rewrite(_) | Task::Own(_) => None,
+    };
+    Ok(Performed { edits, cursor: rank.and_then(|rank| start_of_rank(document, rank)) })
+}
+
+fn edits(document: &mut Document, task: &Task, scope: &Scope) -> Result<Vec<Edit>, String> {
     let analysis = document.analysis().map_err(ToString::to_string)?;
     match task {
         Task::Rewrite(mode) => {
@@ -191,4 +209,19 @@ pub fn perform(document: &mut Document, task: &Task, scope: &Scope) -> Result<Ve
             apply_and_repair(document, action.edits?)
         }
     }
+}
+
+/// How many instructions that are not just waits or nops come before this line. A move changes only their order.
+fn rank_at(document: &Document, line: u32) -> usize {
+    work(document).take_while(|instr| instr.origin.line < line).count()
+}
+
+/// Where the instruction of that rank starts.
+fn start_of_rank(document: &Document, rank: usize) -> Option<Cursor> {
+    work(document).nth(rank).map(|instr| Cursor { line: instr.origin.line, column: instr.origin.start.into() })
+}
+
+fn work(document: &Document) -> impl Iterator<Item = &Instr> {
+    let instrs = document.analysis().into_iter().flat_map(|analysis| &analysis.session().program().instrs);
+    instrs.filter(|instr| !instr.flags.contains(Flags::SYNC_ONLY))
 }

@@ -40,13 +40,28 @@ pub fn hints(analysis: Analysis, lines: Range<u32>, wanted: impl Fn(HintKind) ->
         hints.extend(estimate::hints(analysis, lines.clone()));
     }
     hints.retain(|hint| wanted(hint.kind) && lines.contains(&hint.line));
+    for hint in hints.iter_mut().filter(|hint| matches!(hint.kind, HintKind::Stalls | HintKind::Structure)) {
+        hint.column = past_semicolon(&check, hint.line, hint.column);
+    }
     hints.sort_by_key(|hint| (hint.line, hint.kind));
     hints.chunk_by_mut(|one, next| one.line == next.line).for_each(shorten_stall);
     hints.sort_by_key(|hint| (hint.line, hint.column, hint.kind));
+    joined(hints)
+}
+
+/// Editors leave hardly a gap between two hints, so those at one place become one.
+fn joined(mut hints: Vec<Hint>) -> Vec<Hint> {
+    let same_place = |one: &Hint, other: &Hint| (one.line, one.column) == (other.line, other.column);
     // A vendor's own come first, and win.
     hints.dedup_by(|next, kept| {
-        (next.line, next.column, next.kind) == (kept.line, kept.column, kept.kind)
-            && matches!(next.kind, HintKind::Names | HintKind::Waits)
+        same_place(next, kept) && next.kind == kept.kind && matches!(next.kind, HintKind::Names | HintKind::Waits)
+    });
+    hints.dedup_by(|next, kept| {
+        same_place(next, kept) && {
+            kept.label = format!("{} · {}", kept.label, next.label);
+            kept.tooltip = next.tooltip.take().or(kept.tooltip.take());
+            true
+        }
     });
     hints
 }
@@ -65,7 +80,7 @@ pub fn in_include(inclusion: &Inclusion, lines: Range<u32>, wanted: impl Fn(Hint
             hints.extend(label.filter(|_| wanted(kind)).map(|label| Hint { line, column, kind, label, tooltip: None }));
         }
     });
-    hints
+    joined(hints)
 }
 
 /// A wait's own hint names what the stall on its line is for, so only the cycles are added to it.
@@ -91,11 +106,14 @@ fn padding(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
 
 fn after(check: &Check, at: InstrId, kind: HintKind, label: String) -> Hint {
     let span = check.span(at);
-    // A semicolon ends a statement, unless it starts a comment.
-    let rest = check.source.slice(Span { start: span.end, end: u32::MAX, ..span });
+    Hint { line: span.line, column: past_semicolon(check, span.line, span.end), kind, label, tooltip: None }
+}
+
+/// Before the semicolon that ends a statement, a hint would read as an operand. One that starts a comment stays after.
+fn past_semicolon(check: &Check, line: u32, column: u32) -> u32 {
+    let rest = check.source.slice(Span { line, start: column, end: u32::MAX });
     let ends_it = |tail: &&str| tail.trim().is_empty() || tail.trim_start().starts_with(['/', '#']);
-    let tail = rest.trim_start().strip_prefix(';').filter(ends_it).unwrap_or(rest);
-    Hint { line: span.line, column: span.end + (rest.len() - tail.len()) as u32, kind, label, tooltip: None }
+    column + (rest.len() - rest.trim_start().strip_prefix(';').filter(ends_it).unwrap_or(rest).len()) as u32
 }
 
 fn resolved_names(analysis: Analysis, check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
@@ -194,6 +212,7 @@ fn retirement(check: &Check, at: InstrId, in_flight: &InFlight) -> Option<String
     // A wait that retires something found its counter above its count, and leaves exactly that many.
     let binds = |wait: &Wait| in_flight.iter().any(|pending| pending.cover.by(*wait));
     let left: u32 = check.program.waits(&check.program[at]).filter(binds).map(|wait| u32::from(wait.count)).sum();
-    let summary = flight::summary(check, &retired);
+    let verb = if check.program[at].flags.contains(Flags::SYNC_ONLY) { "" } else { "waits for " };
+    let summary = format!("{verb}{}", flight::summary(check, &retired));
     Some(if left == 0 { summary } else { format!("{summary}; {left} still in flight") })
 }

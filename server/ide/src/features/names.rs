@@ -10,7 +10,7 @@ use gpuasm_analysis::{Mark, MarkKind, Program};
 use gpuasm_syntax::{Source, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::words::{ends_in_comment, is_word_char, stems, word_at, words};
+use super::words::{MAX_LINE_BYTES, ends_in_comment, is_word_char, readable, stems, word_at, words};
 use super::{Cursor, Place};
 use crate::Analysis;
 
@@ -104,7 +104,7 @@ impl<'a> Names<'a> {
 
     /// The name at the cursor in `source`, which is the checked file or one that it includes.
     pub fn at(self, source: &Source, cursor: Cursor) -> Option<Name<'a>> {
-        let text = source.line(cursor.line);
+        let text = readable(source, cursor.line);
         let columns = word_at(text, cursor.column as usize);
         let line = if std::ptr::eq(source, self.analysis.document.source()) { cursor.line } else { u32::MAX - 1 };
         stems(&text[columns.clone()]).filter(|stem| is_identifier(stem)).find_map(|stem| {
@@ -161,42 +161,48 @@ impl<'a> Names<'a> {
         self.place(name.mark)
     }
 
-    pub fn included_files(self) -> Vec<Arc<Path>> {
+    /// The checked file, as `None`, and its includes.
+    fn files(self) -> impl Iterator<Item = Option<Arc<Path>>> {
         let includes = self.program.marks.iter().filter(|mark| mark.kind == MarkKind::Include);
         let mut names: Vec<&str> = includes.map(|mark| mark.name.as_str()).collect();
         names.sort_unstable();
         names.dedup();
-        names.into_iter().map(|name| Path::new(name).into()).collect()
+        [None].into_iter().chain(names.into_iter().map(|name| Some(Path::new(name).into())))
     }
 
     /// Every place of a name, in the checked file and its includes.
     pub fn references(self, name: &Name) -> Vec<Place> {
         let mut places = Vec::new();
-        for file in [None].into_iter().chain(self.included_files().into_iter().map(Some)) {
-            let spans = self.with_source(file.as_deref(), |source| self.occurrences(source, name)).unwrap_or_default();
+        for file in self.files() {
+            let spans = self
+                .with_source(file.as_deref(), |source| self.occurrences(source, name, 0..u32::MAX))
+                .unwrap_or_default();
             places.extend(spans.into_iter().map(|span| Place { file: file.clone(), span }));
         }
         places
     }
 
-    /// Every place of a name in the checked file or in one of its includes.
-    pub fn occurrences(self, source: &Source, name: &Name) -> Vec<Span> {
-        let lines = if std::ptr::eq(source, self.analysis.document.source()) { &name.scope } else { &(0..u32::MAX) };
-        let (text, first) = (source.text(), source.line_start(lines.start));
+    /// The places of a name on these lines of the checked file or of one of its includes.
+    pub fn occurrences(self, source: &Source, name: &Name, lines: Range<u32>) -> Vec<Span> {
+        let scope = if std::ptr::eq(source, self.analysis.document.source()) { &name.scope } else { &(0..u32::MAX) };
         let longer = |mark: &&Mark| mark.name.strip_prefix(name.text()).is_some_and(|rest| rest.starts_with('.'));
         let longer: Vec<&Mark> = self.program.marks.iter().filter(longer).collect();
-        let found = memchr::memmem::find_iter(&text.as_bytes()[first..source.line_start(lines.end)], name.text());
-        let span = |offset: usize| {
-            let (start, end) = (first + offset, first + offset + name.text().len());
-            if text[..start].ends_with(is_word_char) || text[end..].starts_with(|c| is_word_char(c) && c != '.') {
-                return None;
+        let (finder, mut spans) = (memchr::memmem::Finder::new(name.text()), Vec::new());
+        let (mut line, end) = (lines.start.max(scope.start), source.line_start(lines.end.min(scope.end)));
+        while let Some(offset) =
+            source.text().as_bytes().get(source.line_start(line)..end).and_then(|it| finder.find(it))
+        {
+            line = source.line_at(source.line_start(line) + offset);
+            for (column, word) in words(readable(source, line)) {
+                let is_it = word.strip_prefix(name.text()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+                let span = Span::new(line, column..column + name.text().len());
+                if is_it && longer.iter().all(|mark| mark.name != word) && self.is_use(source, span, name.kind) {
+                    spans.push(span);
+                }
             }
-            let word = &text[start..word_at(text, start).end];
-            let (line, is_other) = (source.line_at(start), longer.iter().any(|mark| mark.name == word));
-            let span = Span::new(line, start - source.line_start(line)..end - source.line_start(line));
-            (!is_other && self.is_use(source, span, name.kind)).then_some(span)
-        };
-        found.filter_map(span).collect()
+            line += 1;
+        }
+        spans
     }
 
     /// The places to put `new` in, or why the name cannot be changed to that.
@@ -207,6 +213,17 @@ impl<'a> Names<'a> {
         let defines = |mark: &&Mark| mark.name == new && NameKind::of(mark).is_some();
         if self.program.marks.iter().filter(defines).any(|mark| name.scope.contains(&mark.origin.line)) {
             return Err(format!("`{new}` is already defined"));
+        }
+        let hides_it = |source: &Source| {
+            let mut long =
+                (0..source.line_count()).map(|line| source.line(line)).filter(|it| it.len() > MAX_LINE_BYTES);
+            long.any(|line| line.contains(name.text()))
+        };
+        if self.files().any(|file| self.with_source(file.as_deref(), hides_it) == Some(true)) {
+            return Err(format!(
+                "`{}` may stand on a line of over {MAX_LINE_BYTES} bytes, which is not searched",
+                name.text()
+            ));
         }
         let (places, definition) = (self.references(name), self.definition(name));
         if !places.iter().any(|it| (&it.file, it.span.line) == (&definition.file, definition.span.line)) {

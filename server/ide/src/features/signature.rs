@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Cursor;
 use super::names::{NameKind, Names};
-use super::words::{ends_in_comment, stems, words};
+use super::words::{ends_in_comment, readable, stems, words};
 use crate::Analysis;
 
 pub struct Signature {
@@ -44,8 +44,7 @@ pub fn signature(analysis: Analysis, names: Names, cursor: Cursor) -> Option<Sig
 /// The line up to the cursor, unless that is in a comment or on a line too long to be read.
 pub(super) fn typed<'a>(analysis: Analysis<'a>, cursor: Cursor) -> Option<&'a str> {
     let source = analysis.document.source();
-    let line = Some(source.line(cursor.line)).filter(|line| line.len() <= gpuasm_syntax::MAX_LINE_BYTES)?;
-    let typed = &line[..line.floor_char_boundary(cursor.column as usize)];
+    let typed = readable(source, cursor.line).get(..cursor.column as usize)?;
     (!ends_in_comment(typed, analysis.target().isa.comment_leader(source))).then_some(typed)
 }
 

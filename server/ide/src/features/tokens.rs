@@ -6,7 +6,7 @@ use gpuasm_analysis::counters::Hold;
 use gpuasm_syntax::Span;
 
 use super::names::{NameKind, Names};
-use super::words::{stems, words};
+use super::words::{readable, stems, words};
 use super::{cursor, flight, outline};
 use crate::Analysis;
 
@@ -41,8 +41,8 @@ pub fn tokens(analysis: Analysis, lines: Range<u32>) -> Vec<(Span, TokenKind)> {
         }
     });
     let known = names.all(|kind| kind != NameKind::Label);
-    for line in lines.clone().filter(|&line| check.source.line(line).len() <= gpuasm_syntax::MAX_LINE_BYTES) {
-        for (column, word) in words(check.source.line(line)) {
+    for line in lines.clone() {
+        for (column, word) in words(readable(check.source, line)) {
             let Some((name, &kind)) = stems(word).find_map(|stem| known.get_key_value(stem)) else { continue };
             let span = Span::new(line, column..column + name.len());
             let token = match kind {
