@@ -2,6 +2,7 @@
 
 mod adreno;
 mod amd_features;
+mod amd_hazards;
 mod amd_sources;
 mod cases;
 mod cli;

@@ -15,7 +15,11 @@ use crate::waitcnt;
 
 pub fn describe(amd: &Amd, at: InstrId) -> Description {
     let Some(instr) = amd.decoded(at) else { return Description::default() };
-    Description { mnemonic: instr.form().mnemonic().into(), summary: summary(instr), hazards: Vec::new() }
+    Description {
+        mnemonic: instr.form().mnemonic().into(),
+        summary: summary(instr),
+        hazards: crate::hazards::describe(amd, at),
+    }
 }
 
 fn summary(instr: Decoded) -> &'static str {

@@ -71,14 +71,16 @@ def explain_miss(target: Target, function: list[str], index: int) -> str | None:
             return "a DPP operand that is not the first source, or that a load wrote"
         if VMEM.match(second) and follows("v_cmpx", 5):
             return "vector memory after v_cmpx"
-        if target.chip in ("900", "906") and second.endswith(" lds"):
-            return "a buffer load into LDS after M0, on Vega"
+        if second.endswith(" lds") and follows("s_.* m0,", 1):
+            return "a buffer load into LDS after M0"
+        if target.within("942-950") and re.match("v_(cndmask|addc|subb)", second) and follows("v_.*(vcc|s\\[)", 2):
+            return "a lane mask or carry-in after its vector write"
         if target.mode == "xnack" and VMEM.match(second) and follows(VMEM.pattern, 1):
             return "a store in a clause"
         if second.startswith("v_accvgpr_write") and follows(re.escape(second.partition(",")[0] + ","), 3):
             return "v_accvgpr_write twice to one register"
-        if (VMEM.match(second) or "lane" in second) and overwritten_by_salu(before[-5:], second):
-            return "an SGPR that a scalar instruction has written since"
+        if overwritten_by_salu(before[-5:], second) or follows("v_cmpx", 4) and follows("s_.*exec", 3):
+            return "a scalar register that a scalar instruction has written since"
         if target.within("942-950") and follows("v_pk_", 1):
             return "a packed result taken for a partial one"
     if target.chip == "1010" and "sa_sdst" in cure:

@@ -33,8 +33,10 @@ impl Cure {
         let mut cure = Self::nothing(amd.chip_at(shortfalls[0].at).family());
         for shortfall in shortfalls {
             match row_of(shortfall).needs {
-                Needs::States(_) | Needs::StatesFor(_) => cure.states = cure.states.max(shortfall.missing()),
-                Needs::Valus(_) | Needs::ValusFor(_) => cure.valus = cure.valus.max(shortfall.missing()),
+                Needs::States(_) | Needs::StatesAfter(_) | Needs::StatesFor(_) => {
+                    cure.states = cure.states.max(shortfall.missing())
+                }
+                Needs::Valus(_) | Needs::ValusAfter(_) => cure.valus = cure.valus.max(shortfall.missing()),
                 Needs::Drained(fields) => fields.iter().for_each(|&field| cure.wait(field, 0)),
                 Needs::Counted(field) => cure.wait(field, shortfall.armed.elapsed[OWN_CLOCK].into()),
                 Needs::Instruction(text) => cure.instructions.push(text.into()),

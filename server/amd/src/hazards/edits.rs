@@ -7,7 +7,7 @@ use gpuasm_isa::Change;
 use super::cure::{Cure, NO_WAIT};
 use super::is;
 use super::padding::{self, MAX_RUN};
-use super::row::{STATES, VALUS};
+use super::row::STATES;
 use super::step::{NO_OPERAND, Step, VA_VDST, VM_VSRC};
 use crate::chip::Family;
 use crate::lower::symbolic::{DEPCTR, Field};
@@ -53,14 +53,13 @@ fn serialise(plan: &mut Plan, at: InstrId) -> Option<()> {
     }
     let (mut profile, mut cure) = (Profile::default(), Cure::nothing(step.family()));
     amd.profile(at, 0, &mut profile);
-    let reach = |clock: usize| profile.arms.iter().map(|it| it.reach[clock]).filter(|&ticks| ticks != NEVER).max();
+    let reach = profile.arms.iter().map(|it| it.reach[STATES]).filter(|&ticks| ticks != NEVER).max();
     let between = (at + 1..next).filter_map(|at| Step::new(amd, at, NO_OPERAND));
     if step.family() < Family::Gfx1010 {
         let present = between.map(|it| if it.op() == Op::S_NOP { padding::states(&it) } else { 1 });
-        cure.states = reach(STATES)?.saturating_sub(present.fold(0, u8::saturating_add));
+        cure.states = reach?.saturating_sub(present.fold(0, u8::saturating_add));
     } else if !between.clone().any(|it| it.depctr(VA_VDST) == 0 && it.depctr(VM_VSRC) == 0) {
         cure.depctr = 0;
-        cure.valus = reach(VALUS).filter(|_| is::wmma(step.form())).unwrap_or(0);
     }
     apply(plan, cure, at, next);
     Some(())
@@ -87,7 +86,7 @@ fn apply(plan: &mut Plan, mut cure: Cure, producer: InstrId, at: InstrId) {
         cure.states -= grown - padding::states(&nop);
         plan.set_immediate(nop.at, i64::from(grown) - 1);
     }
-    if let Some(load) = Step::new(amd, at, NO_OPERAND).filter(|step| is::lds_direct(step.form())) {
+    if let Some(load) = Step::new(amd, at, NO_OPERAND).filter(|step| is::lds_direct(step.form()) && cure.depctr != 0) {
         wait_in_load(plan, &load, &mut cure);
     }
     if let Some(wait) = adjacent(Op::S_WAITCNT_DEPCTR).filter(|_| cure.depctr != NO_WAIT) {

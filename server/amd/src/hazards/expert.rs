@@ -32,6 +32,7 @@ const fn result_of(unit: Class) -> Cause {
 const fn source_of(unit: Class, waited_for: fn(&Step) -> u8) -> Cause {
     Cause {
         mode: Mode::Expert,
+        only: Some(|it| !is_prefetch(it.form())),
         counted_by: unit,
         waited_for: (is::wait, waited_for),
         reach: reach(NEVER, VM_VSRC.max() as u8),
@@ -50,7 +51,7 @@ static BUFFER: Cause =
 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = &[
-    row("expert-va-vdst", Gfx1200..=Gfx1250, &[&PLAIN, &TRANS, &DOUBLE, &XDL], (is::memory_or_export, uses(VGPR)), Counted(VA_VDST)),
+    row("expert-va-vdst", Gfx1200..=Gfx1250, &[&PLAIN, &TRANS, &DOUBLE, &XDL], (|it| is::memory_or_export(it) && !is_prefetch(it), uses(VGPR)), Counted(VA_VDST)),
     row("expert-vm-vsrc", Gfx1200..=Gfx1250, &[&FLAT, &LDS, &BUFFER], (is::anything, writes(VGPR)), Counted(VM_VSRC))
         .confirmed_by(|pair| count_just_before(&pair.second) > pair.counted()),
 ];
@@ -66,6 +67,11 @@ fn count_just_before(second: &Step) -> u8 {
 /// The cure of `cmpx-permlane`, which changes no value.
 fn is_idle_move(valu: &Step) -> bool {
     valu.op() == Op::V_MOV_B32 && !valu.instr.is(Traits::DPP) && valu.all(reads(VGPR)).eq([valu.regs()])
+}
+
+/// A wrong address costs it only time.
+fn is_prefetch(form: Form) -> bool {
+    matches!(form.op(), Op::GLOBAL_PREFETCH_B8 | Op::FLAT_PREFETCH_B8)
 }
 
 fn is_xdl(form: Form) -> bool {

@@ -5,7 +5,7 @@ use gpuasm_analysis::distances::NEVER;
 use super::is;
 use super::operands::{ANY_SCALAR, SGPR, VGPR, WHOLE, reads, writes};
 use super::rdna3::{is_a_b_or_index, is_matrix_input};
-use super::row::Needs::{Drained, Valus, ValusFor};
+use super::row::Needs::{Drained, Valus, ValusAfter};
 use super::row::{Cause, Pair, Row, cause, reach, row};
 use super::step::{SA_SDST, Step, VA_SDST, VM_VSRC, all_if};
 use crate::chip::Family::Gfx1250;
@@ -40,11 +40,11 @@ static ASYNC_ARRIVAL: Cause = Cause { by: is_async_arrival, is_searched: false, 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = &[
     row("trans-coexec", Gfx1250..=Gfx1250, &[&TRANS_RESULT], (is::valu_but_trans, reads(VGPR | SGPR)), Valus(1)),
-    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (|it| is::valu_but_trans(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), Valus(1)),
-    row("wmma-coexec-wmma", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (is::xdl_wmma, reads(VGPR)), ValusFor(|pair| valus_after(&pair.first) + 1))
+    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (|it| is::valu_but_trans(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), Valus(1)).warning(),
+    row("wmma-coexec-wmma", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (is::xdl_wmma, reads(VGPR)), ValusAfter(|it| valus_after(it) + 1))
         .when(is_a_b_or_index),
-    row("wmma-coexec-read", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (coexecutes, reads(VGPR)), ValusFor(valus_between)),
-    row("wmma-coexec-overwrite", Gfx1250..=Gfx1250, &[&WMMA_RESULT, &WMMA_SOURCE], (|it| coexecutes(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), ValusFor(valus_between)),
+    row("wmma-coexec-read", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (coexecutes, reads(VGPR)), ValusAfter(valus_after)),
+    row("wmma-coexec-overwrite", Gfx1250..=Gfx1250, &[&WMMA_RESULT, &WMMA_SOURCE], (|it| coexecutes(it) && !is_dual(it), writes(VGPR).only(&[Vdst])), ValusAfter(valus_after)),
     row("scratch-base", Gfx1250..=Gfx1250, &[&SCRATCH_BASE], (is::alu, WHOLE), Drained(&[SA_SDST, VA_SDST])).when(reads_scratch_base),
     row("getreg-status", Gfx1250..=Gfx1250, &[&UNFINISHED], (is::getreg, WHOLE), Drained(&DEPCTR)).when(reads_status),
     row("setreg-mode", Gfx1250..=Gfx1250, &[&REAL_VALU], (is::setreg, WHOLE), Valus(2))
@@ -64,10 +64,6 @@ fn is_dual(form: Form) -> bool {
 
 fn is_async_arrival(form: Form) -> bool {
     form.op() == Op::DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64
-}
-
-fn valus_between(pair: &Pair) -> u8 {
-    valus_after(&pair.first)
 }
 
 /// How many vector instructions start while a matrix instruction is still at work.

@@ -1,14 +1,13 @@
 //! What the engine remembers for us: the scheduling mode, and a bit for each scalar register whose next write is
 //! hazardous because a vector instruction has read it.
 
-use gpuasm_analysis::{Access, Regs};
+use gpuasm_analysis::Regs;
 
 use super::step::Step;
 use crate::chip::Family;
-use crate::decoded;
 use crate::lower::symbolic::hwreg;
 use crate::registers::{SGPRS, TTMPS};
-use crate::table::{Op, Role};
+use crate::table::Op;
 
 pub const EXPERT_MODE: u128 = 1 << 127;
 const EXPERT_MODE_VALUE: i32 = 2;
@@ -34,19 +33,8 @@ pub fn note_registers(step: &Step, family: Family, is_valu: bool, latches: &mut 
     // On gfx11 any vector read of a scalar register pushes the last lane mask out, and only its first write counts.
     let met = if read.clone().next().is_some() { 0 } else { *latches };
     *latches = scalars.filter(|access| access.write).fold(met, |left, access| left & !bits(access.regs));
-    read.filter(|access| is_lane_mask(step, access)).for_each(|access| *latches |= bits(access.regs));
+    read.filter(|access| step.reads_lane_mask(access)).for_each(|access| *latches |= bits(access.regs));
     met
-}
-
-fn is_lane_mask(valu: &Step, access: &Access) -> bool {
-    match decoded::role(access) {
-        Role::Implicit => true,
-        Role::Src2 => matches!(
-            valu.op(),
-            Op::V_CNDMASK_B32 | Op::V_CNDMASK_B16 | Op::V_ADDC_U32 | Op::V_SUBB_U32 | Op::V_SUBBREV_U32
-        ),
-        _ => false,
-    }
 }
 
 /// Applies `s_setreg`. A mode that comes from a register is not known, and is taken for the normal one.

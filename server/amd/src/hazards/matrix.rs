@@ -3,13 +3,13 @@
 use super::gcn::{VALU_EXEC, VALU_VECTOR};
 use super::is;
 use super::operands::{AGPR, EXEC, VECTOR, VGPR, WHOLE, reads, writes};
-use super::row::Needs::{States, StatesFor};
+use super::row::Needs::{States, StatesAfter, StatesFor};
 use super::row::{Cause, Pair, Row, cause, row};
 use super::step::Step;
 use crate::chip::Family::{self, Gfx90a, Gfx908, Gfx942, Gfx950};
-use crate::decoded::Modifiers;
 use crate::table::Role::Src2;
-use crate::table::{Form, Op, Schedule, Traits};
+use crate::table::{Form, Op, Traits};
+use crate::timing;
 
 static MFMA_RESULT: Cause = Cause {
     superseded_by: is::mfma,
@@ -36,12 +36,14 @@ pub static ROWS: &[Row] = &[
     row("valu-exec-mfma", Gfx908..=Gfx908, &[&VALU_EXEC], (feeds_accumulators, reads(EXEC)), States(4)),
     row("valu-exec-mfma", Gfx90a..=Gfx950, &[&VALU_EXEC], (is::mfma, reads(EXEC)), States(4)),
 
-    row("mfma-result-read", Gfx908..=Gfx950, &[&MFMA_RESULT], (is::valu_but_mfma, reads(VECTOR)), StatesFor(|pair| Mfma::of(&pair.first).until_settled())),
-    row("mfma-result-memory", Gfx90a..=Gfx950, &[&MFMA_RESULT], (is::memory_or_export, reads(VECTOR)), StatesFor(|pair| Mfma::of(&pair.first).until_stored())),
-    row("mfma-result-overwrite", Gfx908..=Gfx950, &[&MFMA_RESULT], (uses_vectors, writes(VECTOR)), StatesFor(|pair| Mfma::of(&pair.first).until_written())),
-    row("mfma-result-as-ab", Gfx908..=Gfx950, &[&MFMA_RESULT], (is::mfma, reads(VECTOR).but(&[Src2])), StatesFor(as_a_or_b)),
+    row("mfma-result-read", Gfx908..=Gfx950, &[&MFMA_RESULT], (is::valu_but_mfma, reads(VECTOR)), StatesAfter(|it| Mfma::of(it).until_settled())),
+    row("mfma-result-memory", Gfx90a..=Gfx950, &[&MFMA_RESULT], (is::memory_or_export, reads(VECTOR)), StatesAfter(|it| Mfma::of(it).until_stored())),
+    row("mfma-result-overwrite", Gfx908..=Gfx950, &[&MFMA_RESULT], (uses_vectors, writes(VECTOR)), StatesAfter(|it| Mfma::of(it).until_written())),
+    row("mfma-result-as-ab", Gfx908..=Gfx950, &[&MFMA_RESULT], (is::mfma, reads(VECTOR).but(&[Src2])), StatesAfter(as_a_or_b)),
     row("mfma-result-as-c", Gfx908..=Gfx950, &[&MFMA_RESULT], (is::mfma, reads(VECTOR).only(&[Src2])), StatesFor(as_c)),
-    row("mfma-c-overwrite", Gfx908..=Gfx950, &[&MFMA_C], (uses_vectors, writes(VECTOR)), StatesFor(|pair| Mfma::of(&pair.first).until_c_is_read())),
+    row("sgemm-result-as-xdl-c", Gfx942..=Gfx950, &[&MFMA_RESULT], (is::mfma, reads(VECTOR).only(&[Src2])), StatesAfter(|it| Mfma::of(it).passes))
+        .when(feeds_xdl_from_sgemm).disputed(),
+    row("mfma-c-overwrite", Gfx908..=Gfx950, &[&MFMA_C], (uses_vectors, writes(VECTOR)), StatesAfter(|it| Mfma::of(it).until_c_is_read())),
 
     row("accvgpr-write-as-c", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::mfma, reads(AGPR).only(&[Src2])), States(1)),
     row("accvgpr-write-read", Gfx908..=Gfx908, &[&VALU_VECTOR], (is::valu, reads(AGPR).but(&[Src2])), States(3)),
@@ -55,6 +57,7 @@ pub static ROWS: &[Row] = &[
     row("dgemm-fma-f64", Gfx90a..=Gfx950, &[&DGEMM], (|it| matches!(it.op(), Op::V_FMA_F64 | Op::V_FMAC_F64), WHOLE), States(2)),
     row("dot-result-read", Gfx90a..=Gfx950, &[&DOT_RESULT], (uses_vectors, reads(VGPR)), States(3))
         .when(|pair| pair.first.op() != pair.second.op() || pair.second.role() != Src2),
+    row("dot-result-mfma", Gfx90a..=Gfx950, &[&DOT_RESULT], (is::mfma, reads(VGPR)), States(3)).disputed(),
     row("dot-result-overwrite", Gfx90a..=Gfx950, &[&DOT_RESULT], (uses_vectors, writes(VGPR)), States(3))
         .when(|pair| pair.first.op() != pair.second.op()),
 ];
@@ -87,15 +90,7 @@ struct Mfma {
 impl Mfma {
     fn of(step: &Step) -> Self {
         let (instr, family) = (step.instr, step.family());
-        let is_narrow = instr.has(Modifiers::NARROW_A) && instr.has(Modifiers::NARROW_B);
-        let passes = match instr.shape().schedule {
-            Schedule::Mfma2 => 2,
-            Schedule::Mfma4 | Schedule::Dgemm4 => 4,
-            Schedule::Mfma4Or8 if is_narrow => 4,
-            Schedule::Mfma8 | Schedule::Dgemm8 | Schedule::Mfma4Or8 => 8,
-            Schedule::Mfma8Or16 if is_narrow => 8,
-            _ => 16,
-        };
+        let passes = timing::passes(instr).unwrap_or(16);
         let unit = match instr.is(Traits::DGEMM) {
             true if passes == 4 => Unit::Double4x4,
             true => Unit::Double16x16,
@@ -148,9 +143,15 @@ impl Mfma {
     }
 }
 
-fn as_a_or_b(pair: &Pair) -> u8 {
-    let first = Mfma::of(&pair.first);
+fn as_a_or_b(mfma: &Step) -> u8 {
+    let first = Mfma::of(mfma);
     if first.family == Gfx908 { 4 } else { first.until_settled() }
+}
+
+/// AMD's CDNA3 manual asks for padding here, and LLVM adds none.
+fn feeds_xdl_from_sgemm(pair: &Pair) -> bool {
+    let units = (Mfma::of(&pair.first).unit, Mfma::of(&pair.second).unit);
+    units == (Unit::Single, Unit::Xdl) && pair.first.regs() != pair.second.regs()
 }
 
 fn as_c(pair: &Pair) -> u8 {

@@ -2,7 +2,8 @@
 //!
 //! The table is `row`s in `gcn`, `matrix`, `rdna1`, `rdna3`, `gfx1250` and `expert`. `index` arranges a family's rows,
 //! `profile` hands them to the distance engine, and `words` and `edits` turn its shortfalls into findings and fixes.
-//! Where LLVM and ACO differ, a row reports only what both would cure. `docs/amd-hazards.md` lists the rows.
+//! Where LLVM, ACO and AMD's manuals differ, a row reports only what all ask for.
+//! `docs/amd-hazards.md` lists the rows.
 
 mod cure;
 mod edits;
@@ -22,13 +23,15 @@ mod rdna3;
 mod row;
 mod search;
 mod step;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use gpuasm_analysis::distances::Shortfall;
 
 pub use edits::spell;
 use row::Row;
-pub use words::{title, word};
+pub use words::{describe, title, word};
 
 fn rows() -> impl Iterator<Item = &'static Row> {
     [gcn::ROWS, matrix::ROWS, rdna1::ROWS, rdna3::ROWS, gfx1250::ROWS, expert::ROWS].into_iter().flatten()

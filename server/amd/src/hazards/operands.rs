@@ -76,6 +76,11 @@ impl Operands {
         self.files == 0
     }
 
+    /// Whether one of these could be in the same register file as `access`.
+    pub fn meets(self, access: &Access) -> bool {
+        self.is_whole() || self.files >> file(access.regs) & 1 == 1
+    }
+
     #[inline]
     pub fn has(self, access: &Access) -> bool {
         self.has_key(key(access))

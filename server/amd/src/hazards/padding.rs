@@ -11,6 +11,9 @@ use crate::table::{Encoding, Form, Op};
 /// Runs of waits and nops are looked through only this far.
 pub const MAX_RUN: usize = 16;
 
+/// In instructions.
+const MAX_ALIGNMENT: usize = 64;
+
 pub fn states(nop: &Step) -> u8 {
     let mask = if nop.family() >= Family::Gfx1200 { 127 } else { 15 };
     (nop.instr.imm().unwrap_or(0) & mask) as u8 + 1
@@ -31,7 +34,10 @@ pub fn spare(nop: &Step) -> u8 {
     // What the callee needs is not known, and fill between functions is never run.
     let block = &amd.cfg[amd.cfg.block_of(nop.at)];
     let is_fill = block.predecessors.is_empty() && block.instrs.start != amd.cfg.kernel_of(nop.at).instrs.start;
-    if is_fill || next_work(amd, nop.at).is_some_and(|step| step.op() == Op::S_SWAPPC_B64) {
+    if is_fill
+        || aligns_loop(nop, block.instrs.end)
+        || next_work(amd, nop.at).is_some_and(|step| step.op() == Op::S_SWAPPC_B64)
+    {
         return 0;
     }
     let may_replay =
@@ -49,6 +55,16 @@ pub fn spare(nop: &Step) -> u8 {
             _ => false,
         };
     states(nop) - u8::from(keeps_one)
+}
+
+/// Assemblers and ACO fill up to a loop's first instruction with `s_nop 0`.
+fn aligns_loop(nop: &Step, block_end: InstrId) -> bool {
+    let (amd, rest) = (nop.amd, nop.at..block_end);
+    let is_filler = |at| Step::new(amd, at, NO_OPERAND).is_some_and(|it| it.op() == Op::S_NOP && states(&it) == 1);
+    let Some(next) = amd.cfg.blocks.get(amd.cfg.block_of(block_end) as usize) else { return false };
+    rest.len() <= MAX_ALIGNMENT
+        && rest.into_iter().all(is_filler)
+        && next.predecessors.iter().any(|&block| amd.cfg[block].instrs.start >= block_end)
 }
 
 fn is_packed(form: Form) -> bool {

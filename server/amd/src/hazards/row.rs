@@ -85,7 +85,7 @@ pub struct Row {
     /// A last test that may look at the code around the second instruction.
     pub confirmed_by: Option<fn(&Pair) -> bool>,
     pub needs: Needs,
-    /// `None` where LLVM and ACO disagree: missing padding is not reported, and present padding is kept.
+    /// `None` where the sources disagree: missing padding is not reported, and present padding is kept.
     pub severity: Option<Severity>,
 }
 
@@ -135,9 +135,11 @@ impl Row {
 #[derive(Clone, Copy)]
 pub enum Needs {
     States(u8),
+    /// As many as the first instruction decides, or the two together.
+    StatesAfter(fn(&Step) -> u8),
     StatesFor(fn(&Pair) -> u8),
     Valus(u8),
-    ValusFor(fn(&Pair) -> u8),
+    ValusAfter(fn(&Step) -> u8),
     /// These fields of `s_waitcnt_depctr` at zero.
     Drained(&'static [Field]),
     /// This field at no more than the time on the cause's own clock.
@@ -151,8 +153,8 @@ pub enum Needs {
 impl Needs {
     pub fn clock(self) -> usize {
         match self {
-            Self::States(_) | Self::StatesFor(_) => STATES,
-            Self::Valus(_) | Self::ValusFor(_) | Self::RealValu => VALUS,
+            Self::States(_) | Self::StatesAfter(_) | Self::StatesFor(_) => STATES,
+            Self::Valus(_) | Self::ValusAfter(_) | Self::RealValu => VALUS,
             Self::Drained(_) | Self::Counted(_) | Self::Instruction(_) => OWN_CLOCK,
         }
     }
@@ -161,7 +163,10 @@ impl Needs {
     pub fn distance(self, pair: Option<&Pair>) -> u8 {
         match self {
             Self::States(distance) | Self::Valus(distance) => distance,
-            Self::StatesFor(distance) | Self::ValusFor(distance) => pair.map_or(NEVER - 1, distance),
+            Self::StatesAfter(distance) | Self::ValusAfter(distance) => {
+                pair.map_or(NEVER - 1, |pair| distance(&pair.first))
+            }
+            Self::StatesFor(distance) => pair.map_or(NEVER - 1, distance),
             _ => NEVER,
         }
     }

@@ -81,6 +81,17 @@ impl<'a> Step<'a> {
         self.access().zip(self.accesses().first()).is_some_and(|(own, result)| own.start == result.start)
     }
 
+    /// Whether the operand, a scalar source, is a carry-in or selects lanes.
+    pub fn is_lane_mask(&self) -> bool {
+        self.access().is_some_and(|access| self.reads_lane_mask(access))
+    }
+
+    pub fn reads_lane_mask(&self, scalar: &Access) -> bool {
+        let takes_mask = [Op::V_CNDMASK_B32, Op::V_CNDMASK_B16, Op::V_ADDC_U32, Op::V_SUBB_U32, Op::V_SUBBREV_U32];
+        let role = decoded::role(scalar);
+        role == Role::Implicit || role == Role::Src2 && takes_mask.contains(&self.op())
+    }
+
     /// The number of the hardware register that `s_setreg` or `s_getreg` names.
     pub fn hardware_register(&self) -> Option<i32> {
         self.instr.imm().map(|imm| imm & 63)
