@@ -15,6 +15,8 @@ from pathlib import Path
 
 from shaders import Shader
 
+# The driver aborts on a few shaders, and takes the rest of their batch with them.
+BATCH = 10
 FAMILIES = {
     "gfx803": "polaris10",
     "gfx900": "vega10",
@@ -32,15 +34,23 @@ def pipeline(folder: Path, seed: int) -> str:
         source = folder / f"{seed}.{stage}"
         source.write_text(Shader(rng, stage).text())
         modules.append(f"{source}.spv")
-        subprocess.run(["glslangValidator", "--quiet", "--target-env", "vulkan1.2", source, "-o", modules[-1]], check=True)
+        subprocess.run(
+            ["glslangValidator", "--quiet", "--target-env", "vulkan1.2", source, "-o", modules[-1]], check=True
+        )
     return ",".join(modules)
 
 
 def dump(creator: Path, pipelines: list[str], target: str, lanes: int, path: Path) -> None:
     sizes = "cswave32,pswave32,gewave32" if lanes == 32 else ""
     settings = {"RADV_FORCE_FAMILY": FAMILIES[target], "RADV_DEBUG": "shaders,nocache", "RADV_PERFTEST": sizes}
-    with path.open("w") as output:
-        subprocess.run([creator, *pipelines], env=os.environ | settings, stderr=output, check=True)
+    with path.open("wb") as output:
+        for start in range(0, len(pipelines), BATCH):
+            command = [str(creator), *pipelines[start : start + BATCH]]
+            done = subprocess.run(command, env=os.environ | settings, stderr=subprocess.PIPE, check=False)
+            if done.returncode == 0:
+                output.write(done.stderr)
+            else:
+                print(f"{path.name}: the driver failed on pipelines from {start}: {done.stderr[-100:]!r}")
 
 
 def main() -> None:

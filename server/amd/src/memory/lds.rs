@@ -67,10 +67,11 @@ fn is_ordered_by_issue(amd: &Amd, barrier: InstrId) -> bool {
 
 pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
     if !is_barrier(amd, at) {
-        return !is_meant_for(amd, at, copy, in_flight);
+        return !is_meant_for(amd, at, copy, (at, in_flight));
     }
     // One wave has nobody to publish to, and its reads are judged where they stand.
-    is_one_wave(amd, at) || !reads_after(amd, at, false).iter().any(|&read| is_meant_for(amd, read, copy, in_flight))
+    is_one_wave(amd, at)
+        || !reads_after(amd, at, false).iter().any(|&read| is_meant_for(amd, read, copy, (at, in_flight)))
 }
 
 /// The LDS reads between a barrier and the next.
@@ -102,8 +103,9 @@ fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Rc<[InstrId]> {
 }
 
 /// Double buffering reads one buffer while a copy fills the other, so a read is taken to be for a copy in flight only
-/// if their addresses say so, or if nothing else has been written that it could be for.
-fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, in_flight: &InFlight) -> bool {
+/// if their addresses say so, or if nothing else has been written that it could be for. `now` is the read or a barrier
+/// before it.
+fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, (now, in_flight): (InstrId, &InFlight)) -> bool {
     let (wanted, filled) = (address::of(amd, read), address::of(amd, copy.producer));
     if let Some((wanted, filled)) = wanted.zip(filled) {
         if filled.holds(wanted) || wanted.is_exact && filled.is_exact {
@@ -118,7 +120,10 @@ fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, in_flight: &InFlight) 
     if filled.is_some() && nearest().any(|write| holds_wanted(address::of(amd, write))) {
         return false;
     }
-    let is_pending = |write| in_flight.iter().any(|it| it.producer == write && it.regs == LDS_COPIES);
+    let is_pending = |write| {
+        let is_yet_to_start = (now..read).contains(&write) && amd.writes(write, LDS_COPIES);
+        is_yet_to_start || in_flight.iter().any(|it| it.producer == write && it.regs == LDS_COPIES)
+    };
     // A copy to a moving address, in a loop that waits for it, has completed on earlier trips.
     let counter = Queue::from_repr(copy.queue).map(|queue| queue.counter(amd.chip_at(read).family()));
     let waits_for_it = |at| counter.is_some_and(|counter| amd.waits_on(at, counter));

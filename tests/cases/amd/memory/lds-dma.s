@@ -10,6 +10,14 @@ s_barrier ; expect: barrier-wait the LDS DMA on line 1
 s_waitcnt vmcnt(0)
 ds_read_b32 v2, v3
 
+=== gfx950: also where the next copy starts before the read
+global_load_lds_dword v1, s[0:1]
+s_barrier ; expect: barrier-wait the LDS DMA on line 1
+s_add_u32 m0, s8, s9
+s_nop 0
+global_load_lds_dword v1, s[2:3]
+ds_read_b32 v2, v3
+
 === gfx942: it does not count on lgkmcnt
 ds_read_b32 v2, v3
 global_load_lds_dword v1, s[0:1]
