@@ -107,6 +107,8 @@ def describe(records: Records, record: Record, syntax: str) -> tuple[list[str], 
             takes, width = accepted(records, records[outputs.get(name) or inputs[name]])
             role = role_of(name)
             direction = "w" if name in outputs else "rw" if name in tied else "r"
+            if position and any(result == name and f"${source}" not in written for source, result in tied.items()):
+                direction = "rw"
             if name in ("vdst", "sdst") and "movrel" in record["AsmString"]:
                 direction = "w"
             if record["EXP"] and name != "tgt":

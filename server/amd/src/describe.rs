@@ -24,6 +24,10 @@ pub fn describe(amd: &Amd, at: InstrId) -> Description {
 
 fn summary(instr: Decoded) -> &'static str {
     match (instr.op(), instr.encoding()) {
+        (Op::S_WAIT_IDLE, _) => "Holds the wave until all that it has started is finished.",
+        (Op::S_WAITCNT, _) if instr.chip().generation() >= 12 => {
+            "Waits for everything: this chip ignores the operand. Use the s_wait_* instructions instead."
+        }
         (op, _) if !waitcnt::fields(op, instr.chip().family()).is_empty() => {
             "Holds the wave until at most this many operations are left on the counter."
         }

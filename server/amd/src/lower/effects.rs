@@ -157,7 +157,8 @@ impl Lowered {
             self.start(Queue::Gds, is_result);
             return self.start(Queue::GdsSources, is_read_late);
         }
-        if traits.contains(Traits::LOAD) && self.accesses.iter().any(is_result) {
+        // An atomic reads LDS too, even if it has no result.
+        if traits.contains(Traits::LOAD) {
             self.touch(LDS_COPIES, false);
         }
         if traits.contains(Traits::STORE) {

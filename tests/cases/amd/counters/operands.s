@@ -54,3 +54,7 @@ v_add_f16 v5.l, v2.l, v2.l ; expect: missing-wait v2.l is read
 === gfx1100 gfx1200: but another 16-bit load need not
 global_load_d16_b16 v2, v0, s[0:1]
 global_load_d16_hi_b16 v2, v0, s[2:3]
+
+=== gfx1100: a stack pointer is read and written
+ds_bvh_stack_rtn_b32 v2, v0, v1, v[4:7]
+ds_bvh_stack_rtn_b32 v3, v0, v1, v[4:7] ; expect: missing-wait v0 is read

@@ -10,6 +10,11 @@ s_barrier_signal -1 ; expect: barrier-wait needs dscnt(0)
 s_barrier_wait -1
 ds_load_b32 v2, v3
 
+=== gfx900 gfx1100: an atomic is a read
+ds_write_b32 v0, v1
+s_barrier ; expect: barrier-wait
+ds_add_u32 v2, v3
+
 === gfx942 gfx1100: nothing reads it
 ds_write_b32 v0, v1
 s_barrier
