@@ -229,3 +229,15 @@ fn repeats_and_rejoins_are_explained() {
         "{hover}"
     );
 }
+
+#[test]
+fn occupancy_follows_the_drivers_wave_size() {
+    let waves = |doubled: u8| {
+        let heading = "Native code for unnamed CL shader (null) with blake3 00:";
+        let document =
+            open(&format!("{heading}\nend\n; CL prog 1/1: 0 max_waves, {doubled} double_threadsize\n"), "a630");
+        let check = document.analysis().unwrap().check();
+        check.machine.occupancy(&check.cfg.kernels[0], &[12]).unwrap().waves
+    };
+    assert_eq!((waves(0), waves(1)), (16, 8));
+}

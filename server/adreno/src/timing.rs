@@ -6,6 +6,7 @@ use gpuasm_isa::{Cost, Memory, Occupancy, Stall};
 use crate::chip::MAX_WAVES;
 use crate::control::{Bits, Ir3Instr, Stage};
 use crate::opcodes::Class;
+use crate::read::Declared;
 use crate::registers;
 use crate::view::View;
 use crate::waits::{FLAGS, NAMES, Queue};
@@ -149,11 +150,12 @@ impl View<'_> {
         own.chain(inherited).copied()
     }
 
-    /// Mesa's `ir3_get_reg_dependent_max_waves`, with doubled waves wherever the registers allow them.
+    /// Mesa's `ir3_get_reg_dependent_max_waves`, with the wave size that the driver chose, or else the largest.
     pub fn occupancy_of(&self, kernel: &Kernel, used: &[u32]) -> Occupancy {
         let (file, registers) = (u32::from(self.model.register_file), used[0].max(1));
         let stage = self.program[kernel.instrs.start].control().stage;
-        let is_doubled = stage == Stage::FragmentOrCompute && 2 * registers <= file;
+        let is_single = self.declarations(kernel.instrs.start).any(|(kind, _)| kind == Declared::SingleWaves);
+        let is_doubled = stage == Stage::FragmentOrCompute && !is_single && 2 * registers <= file;
         let waves = file / (registers << u32::from(is_doubled)) * u32::from(self.model.wave_granularity);
         Occupancy { waves: waves.min(MAX_WAVES.into()), max_waves: MAX_WAVES.into(), unit: "waves" }
     }

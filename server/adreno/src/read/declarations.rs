@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gpuasm_analysis::{Access, Event, Instr, Mark, MarkKind, Origin, Program, Regs, Sync};
 use gpuasm_isa::rules::INVALID_SYNTAX;
+use strum::VariantArray;
 
 use super::syntax::integer;
 use super::{Frame, Place, Reader, word_len};
@@ -13,8 +14,8 @@ use crate::opcodes::PREFETCH;
 use crate::registers::{File, Register};
 use crate::waits::{Queue, SY};
 
-/// What the text says about some registers at the shader's start or end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What the text says about a shader, and about some registers at its start or end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub(crate) enum Declared {
     /// An input that may or may not differ between fibers.
     Input,
@@ -23,13 +24,14 @@ pub(crate) enum Declared {
     Output,
     /// The rest of an output whose width is not given.
     PossibleOutput,
+    /// The driver chose not to double the wave size. This names no registers.
+    SingleWaves,
 }
 
 impl Declared {
     pub fn of(mark: &Mark) -> Option<(Self, Regs)> {
         let MarkKind::Own(kind, packed) = mark.kind else { return None };
-        let kinds = [Self::Input, Self::PerFiberInput, Self::UniformInput, Self::Output, Self::PossibleOutput];
-        Some((*kinds.get(usize::from(kind))?, Regs { start: packed as u16, end: (packed >> 16) as u16 }))
+        Some((*Self::VARIANTS.get(usize::from(kind))?, Regs { start: packed as u16, end: (packed >> 16) as u16 }))
     }
 }
 
@@ -111,6 +113,9 @@ impl Reader {
     pub(super) fn comment(&mut self, text: &str, origin: Origin, out: &mut Program) {
         if !matches!(self.place, Place::Tail | Place::Outside) {
             return;
+        }
+        if text.trim_end().ends_with(" 0 double_threadsize") {
+            return out.mark(origin, MarkKind::Own(Declared::SingleWaves as u8, 0), "");
         }
         let Some((_, list)) = text.split_once(": ") else { return };
         let Some((kind @ ("inputs" | "outputs"), list)) = list.split_once(':') else { return };

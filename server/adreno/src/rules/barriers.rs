@@ -14,7 +14,10 @@ pub(super) fn report(view: &View, findings: &mut Vec<Finding>) {
     for &at in &view.landmarks().barriers {
         findings.extend(match program[at].kind() {
             Class::PreambleEnd => unflagged(view, at, "at the end of the preamble"),
-            _ if at + 1 < view.shader(at).end => unflagged(view, at + 1, "after a barrier or cache operation"),
+            // At the end of a block Mesa flags a jump, which it may then remove.
+            _ if at + 1 < view.shader(at).end && !view.starts_block(at + 1) => {
+                unflagged(view, at + 1, "after a barrier or cache operation")
+            }
             _ => None,
         });
     }
