@@ -53,6 +53,16 @@ fn a_file_of_includes_is_recognised_through_them() {
 }
 
 #[test]
+fn each_shader_of_a_dump_has_its_own_wave_size() {
+    let shaders = ["v_cmp_eq_u32 s[0:1], v0, v1", "s_wqm_b32 exec_lo, exec_lo", "s_mov_b32 exec_lo, 1"];
+    let text = shaders.map(|line| format!("BB0:\n\t{line} ; 00000000\n\tv_mov_b32 v0, v1 ; 00000000\n")).concat();
+    let document = open(&text, "gfx1100");
+    let program = document.analysis().unwrap().check().program;
+    let exec_widths = [1, 3, 5].map(|at| program.accesses(&program[at]).last().unwrap().regs.len());
+    assert_eq!(exec_widths, [2, 1, 2]);
+}
+
+#[test]
 fn a_finding_names_the_whole_chain_of_calls() {
     let text =
         ".macro inner\nv_mov_b32 v1, v5\n.endm\n.macro outer\n.rept 1\ninner\n.endr\n.endm\nds_read_b32 v5, v0\nouter";

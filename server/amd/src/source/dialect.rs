@@ -14,7 +14,7 @@ pub const FILE_FORMAT: &str = "file format elf64-amdgpu";
 
 pub const DIALECTS: &[&str] = <Dialect as strum::VariantNames>::VARIANTS;
 
-#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[derive(Clone, Copy, PartialEq, Hash, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Dialect {
     /// What llvm-mc assembles.

@@ -33,7 +33,7 @@ thread_local! {
 pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
     let dialect = Dialect::of(source, settings);
     let chip = chip.with(target::declared_modes(source));
-    let mut wave = Wave::of(source, chip);
+    let mut wave = Wave::of(source, chip, dialect);
     let mentions = |word: &str| memchr::memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
     let has_includes = dialect == Dialect::Source && mentions(".include");
     let state = State {
