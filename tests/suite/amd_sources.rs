@@ -72,6 +72,13 @@ fn a_finding_names_the_whole_chain_of_calls() {
 }
 
 #[test]
+fn a_producer_in_a_macro_is_named_by_its_line_in_the_body() {
+    let text = ".macro load\ns_nop 0\nds_read_b32 v5, v0\n.endm\nload\nv_mov_b32 v1, v5";
+    let producer = &alarms(&open(text, "gfx942"))[0].related[0];
+    assert_eq!((producer.span.line, &*producer.message), (4, "v5 is written by this LDS read (line 3, in macro load)"));
+}
+
+#[test]
 fn a_repeated_call_has_its_own_place_and_sees_new_values() {
     let macros = ".macro inner\nv_mov_b32 v1, v[n]\n.endm\n.macro outer\ninner\n.endm\nn = 4\n";
     let text =

@@ -93,7 +93,12 @@ impl<'a> Code<'a> {
     pub fn related(&self, at: InstrId, message: impl Into<String>) -> Related {
         let included = self.included_at(at).map(|(include, line)| (include.file.clone(), Span::new(line, 0..0)));
         let (file, span) = included.unwrap_or((None, self.span(at)));
-        Related { file, span, message: message.into() }
+        let mut message = message.into();
+        let innermost = self.program.expansion(self.program[at].origin).and_then(|body| body.chain().next());
+        if let Some((frame, line)) = innermost.filter(|(frame, _)| frame.kind == FrameKind::Macro) {
+            message += &format!(" (line {}, in macro {})", line + 1, frame.name);
+        }
+        Related { file, span, message }
     }
 
     /// Exchanges the lines of instruction `at` and the next one.

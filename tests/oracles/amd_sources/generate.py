@@ -152,9 +152,9 @@ class Generator:
                 call = f"alternate %(({self.expression(1)})&7), <1 !> 2 + 6>"
                 return [".altmacro", ".macro alternate number, text", body, ".endm", call, ".purgem alternate", ".noaltmacro"]
             case 19 | 20 | 21 if self.macros:
-                call = self.call()
+                again = self.call()
                 # Calls that come again are copied, unless a symbol that they read has changed.
-                return self.random.choice([call, [".rept 3", *call, ".endr"], [*call * 3, "step = step ^ 1", *call]])
+                return self.random.choice([again, [".rept 3", *again, ".endr"], [*again * 3, "step = step ^ 1", *again]])
         return [self.instruction() + self.pick("", "", " ; a, b", " // c", " /* d */")]
 
     def statements(self, count: int, depth: int) -> list[str]:
