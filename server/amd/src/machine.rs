@@ -139,7 +139,7 @@ impl counters::Model for Amd<'_> {
     fn excuses(&self, at: InstrId, access: &Access, pending: &Pending, in_flight: &InFlight) -> bool {
         memory::excuses(self, at, pending, in_flight)
             || excuses::is_harmless(self, at, access, pending)
-            || !lanes::can_meet(self, at, access, pending)
+            || !lanes::can_meet(self, at, access, pending, in_flight)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
-use gpuasm_analysis::counters::{Conflict, Engine, Pending};
+use gpuasm_analysis::counters::{Conflict, Engine, InFlight, Pending};
 use gpuasm_analysis::{Access, InstrId};
 use gpuasm_isa::Finding;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,15 +25,21 @@ use crate::table::{Op, Traits};
 const OWN_STEPS: usize = 1_000;
 const SHARED_STEPS: usize = 2_000_000;
 const SHARED_STEPS_PER_INSTR: usize = 100;
+/// Once this many steps have only confirmed conflicts, the file has so many faults that the rest stand unexamined.
+const MAX_STEPS_TO_FAULTS: usize = 200_000;
+/// How many searches are kept to be resumed.
+const MAX_SEARCHES: usize = 1024;
 /// One place keeps this many cases apart before they are merged.
 const MAX_CASES: usize = 24;
-/// How far back to look for a skipped wait, in blocks, and for a replayable access, in instructions.
+/// How far back to look for a skipped wait, in blocks, and for an earlier access, in instructions.
 const REACH: usize = 64;
 
 #[derive(Default)]
 pub struct Paths {
     /// By producer, queue and goal.
     searches: RefCell<FxHashMap<(InstrId, u8, Goal), Search>>,
+    steps: Cell<usize>,
+    steps_to_faults: Cell<usize>,
     shared_steps_taken: Cell<usize>,
     has_subroutines: OnceCell<bool>,
 }
@@ -64,7 +70,7 @@ struct Case {
     calls: Calls,
 }
 
-pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> bool {
+pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending, in_flight: &InFlight) -> bool {
     let Some(queue) = Queue::from_repr(pending.queue) else { return true };
     // `v_readlane` ignores EXEC too, but what it gets from an inactive lane is not relied on.
     let sees_other_lanes = amd.decoded(at).is_some_and(|it| {
@@ -77,10 +83,32 @@ pub fn can_meet(amd: &Amd, at: InstrId, access: &Access, pending: &Pending) -> b
     } else {
         Goal::SameLane
     };
-    let is_straight = (amd.block(at).start..at).contains(&pending.producer);
-    // The cheapest search goes first.
-    let has_path = |goal| has_path(amd, pending.producer, queue, at, goal);
-    has_path(Goal::Wave) && has_path(goal) && (is_straight || has_path(Goal::Consistent))
+    let meets = |producer: InstrId| {
+        let is_straight = (amd.block(at).start..at).contains(&producer);
+        // The cheapest search goes first.
+        let has_path = |goal| has_path(amd, producer, queue, at, goal);
+        has_path(Goal::Wave) && has_path(goal) && (is_straight || has_path(Goal::Consistent))
+    };
+    let (paths, steps_before) = (&amd.paths, amd.paths.steps.get());
+    if paths.steps_to_faults.get() > MAX_STEPS_TO_FAULTS {
+        return true;
+    }
+    let is_fault = meets(pending.producer) || goal == Goal::SameLane && superseded(amd, pending, in_flight).any(meets);
+    if is_fault {
+        paths.steps_to_faults.update(|steps| steps + (paths.steps.get() - steps_before).min(OWN_STEPS));
+    }
+    is_fault
+}
+
+/// The engine lets a load stand in for an earlier one of the same registers, though that may have other lanes.
+fn superseded(amd: &Amd, pending: &Pending, in_flight: &InFlight) -> impl Iterator<Item = InstrId> {
+    let earlier = (amd.cfg.kernel_of(pending.producer).instrs.start..pending.producer).rev().take(REACH);
+    earlier.filter(move |&at| {
+        let is_held = |access: &Access| access.held_by != 0 && pending.regs == access.regs;
+        amd.program.events(&amd.program[at]).any(|event| event.queue == pending.queue)
+            && amd.accesses(at).iter().any(is_held)
+            && in_flight.iter().all(|other| other.producer != at)
+    })
 }
 
 /// Whether an operation that the engine has in flight at `at` can be so for any lane.
@@ -117,7 +145,13 @@ fn has_path(amd: &Amd, producer: InstrId, queue: Queue, at: InstrId, goal: Goal)
         search
     };
     let mut searches = amd.paths.searches.borrow_mut();
-    searches.entry((producer, queue as u8, goal)).or_insert_with(start).reaches(amd, at, queue, goal)
+    if searches.len() > MAX_SEARCHES {
+        searches.clear();
+    }
+    let search = searches.entry((producer, queue as u8, goal)).or_insert_with(start);
+    let (steps_before, is_reached) = (search.steps, search.reaches(amd, at, queue, goal));
+    amd.paths.steps.update(|steps| steps + search.steps - steps_before);
+    is_reached
 }
 
 /// The paths of one operation, followed only as far as the questions so far have needed.

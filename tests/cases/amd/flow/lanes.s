@@ -6,6 +6,13 @@
   s_mov_b64 exec, s[4:5]
   v_mov_b32 v5, v2 ; expect: missing-wait line 2
 
+=== gfx900: but not what was loading before the if
+  ds_read_b32 v2, v1
+  s_and_saveexec_b64 s[4:5], vcc
+  ds_read_b32 v2, v0
+  s_andn2_b64 exec, s[4:5], exec
+  v_mov_b32 v5, v2 ; expect: missing-wait v2 is read
+
 === gfx900: as LLVM spells it
   s_and_saveexec_b64 s[4:5], vcc
   s_xor_b64 s[4:5], exec, s[4:5]
