@@ -50,9 +50,12 @@ pub(crate) fn sound_kernels(check: &Check, instrs: Range<InstrId>) -> Vec<Range<
     sound
 }
 
-/// A macro's body serves other calls too, so only what stands in the file as written is changed.
+/// A macro's body serves other calls too, and a listing may print a run of instructions as one, so only what stands in
+/// the file as written is changed.
 pub(crate) fn may_change(check: &Check, at: InstrId) -> bool {
-    !check.program[at].origin.is_expanded() && check.machine.is_judged(at)
+    let origin = check.program[at].origin;
+    let is_same = |other: InstrId| check.program.instrs.get(other as usize).is_some_and(|it| it.origin == origin);
+    !origin.is_expanded() && !is_same(at.wrapping_sub(1)) && !is_same(at + 1) && check.machine.is_judged(at)
 }
 
 fn may_weaken(check: &Check, at: InstrId, wait: Wait) -> bool {

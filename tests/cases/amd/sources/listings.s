@@ -37,6 +37,14 @@ BB0:
 BB1:
 (invalid instruction)          ; 7f36a11c expect: unanalysed
 	s_endpgm                   ; bf810000
+=== gfx1030: deleting a repeated nop would repeat the instruction before it
+BB0:
+	v_mul_f32_e32 v17, v17, v18 ; 10222511
+	s_nop 0                     ; bf800000
+	(then repeated 2 times)
+	s_endpgm                    ; bf810000
+--- tightened
+--- resynced
 === gfx942: two compiler outputs pasted together
 .amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 main:
