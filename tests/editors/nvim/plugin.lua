@@ -159,6 +159,9 @@ test("an instruction moves, with its waits kept right", function()
   vim.cmd("5")
   vim.cmd("Gpuasm up")
   expect_text("offset:256\n\tds_read_b32 v4, v1\n\ts_waitcnt lgkmcnt(0)")
+  eventually("the cursor follow", function()
+    return vim.fn.line(".") == 4
+  end)
 end)
 
 test("the target can be chosen", function()

@@ -95,6 +95,7 @@ test("the rewrites edit the kernel at the cursor", async () => {
   await editor.line("s_waitcnt lgkmcnt(1)").waitFor();
   await editor.command("gpuasm: Move Instruction Up");
   await editor.line("s_waitcnt lgkmcnt(1)").waitFor({ state: "detached" });
+  await editor.status("Ln 4,").waitFor();
   await editor.command("gpuasm: Wait After Every Instruction");
   await editor.line("s_waitcnt vmcnt(0)").waitFor();
 });
