@@ -47,6 +47,8 @@ for (const { file, language, target, line, register, producerLine, hint, fixed }
     // Text that is in the view but not in the file carries a class of this kind.
     await editor.page.locator('.view-line [class*="dyn-rule"]', { hasText: hint }).first().waitFor();
 
+    // The lens pushes the lines down when it arrives.
+    await editor.page.locator(".codelens-decoration", { hasText: "cycles" }).first().waitFor();
     await editor.clickSquiggle();
     await editor.status(`Ln ${line},`).waitFor();
     await editor.press("Control+k", "Control+i");
