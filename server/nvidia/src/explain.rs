@@ -15,7 +15,7 @@ use crate::latency::{Latencies, Port};
 use crate::model::Graph;
 use crate::queue::Queue;
 use crate::read::frame::Frame;
-use crate::registers::{self, FIRST_VIRTUAL, File, Register};
+use crate::registers::{self, FIRST_VIRTUAL, File};
 
 const MAX_LISTED_OPERATIONS: usize = 6;
 
@@ -37,28 +37,18 @@ pub fn hints(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
         let column = Frame::of_instruction(check.source.line(line)).start as u32;
         let hint = |label, tooltip| Hint { line, column, kind: HintKind::Control, label, tooltip };
         if let Some((_, control)) = inferred.next_if(|field| field.0 == at) {
+            if detail.is(Traits::SCHEDULED) && !detail.is(Traits::BARE) {
+                let tooltip = "The assembler chooses this stall count. This is what the order of the text would need.";
+                let label = format!("stall {} inferred", control.stall);
+                hints.extend((control.stall > 1).then(|| hint(label, Some(tooltip.into()))));
+                continue;
+            }
             let (field, more) = (control.capped(), control.stall.saturating_sub(MAX_STALL));
             let nop = if more > 0 { format!(" +NOP {more}") } else { String::new() };
             let label = format!("{}{nop} inferred", detail.notation.format(field, ""));
             hints.push(hint(label, Some(format!("Inferred: the text does not say.\n\n{}", meaning(check, at, field)))));
         } else if matches!(detail.notation, Notation::OwnWord | Notation::SharedWord) {
             hints.push(hint(detail.notation.format(detail.control, ""), Some(meaning(check, at, detail.control))));
-        }
-        if matches!(detail.notation, Notation::Maxas | Notation::Turingas) {
-            name_hints(check, at, hints);
-        }
-    }
-}
-
-fn name_hints(check: &Check, at: InstrId, hints: &mut Vec<Hint>) {
-    let accesses = check.program.accesses(&check.program[at]);
-    for parts in accesses.chunk_by(|one, next| one.start == next.start) {
-        let (mut regs, span) = (parts[0].regs, check.access_span(at, &parts[0]));
-        regs.end = parts[parts.len() - 1].regs.end;
-        let is_general = regs.start < FIRST_VIRTUAL && File::of(regs.start) == File::General;
-        if is_general && Register::parse(check.source.slice(span)).is_none_or(|it| it.unit != Some(regs.start)) {
-            let label = registers::name(regs);
-            hints.push(Hint { line: span.line, column: span.end, kind: HintKind::Names, label, tooltip: None });
         }
     }
 }

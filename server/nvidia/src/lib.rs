@@ -88,7 +88,7 @@ impl Isa for Nvidia {
     }
 
     fn cut(&self, line: &str) -> Cut {
-        let line = line.trim_ascii_start();
+        let line = &line[read::frame::skip_blanks(line.as_bytes(), 0)..];
         match line.as_bytes().first() {
             Some(b'F') if line.starts_with("Function :") => Cut::Here,
             Some(b'.') if line.starts_with(".section") && line.contains(".text.") => Cut::Here,

@@ -40,6 +40,7 @@ pub enum Queue {
     /// `REDUX`, and `R2UR` before sm_90.
     Reduction,
     Special,
+    TensorMemory,
     CopyGroup,
     Bulk,
     /// `BAR` up to sm_75, which lets earlier memory instructions read their sources first.
@@ -65,6 +66,7 @@ impl Queue {
             Self::Warpgroup => "warpgroup matrix operation",
             Self::ToUniform | Self::Special => "special-register read",
             Self::Reduction => "move to a uniform register",
+            Self::TensorMemory => "tensor-memory access",
             Self::CopyGroup => "group of copies",
             Self::Bulk => "bulk operation",
             Self::Barrier | Self::Other | Self::Unknown => "operation",
@@ -94,7 +96,8 @@ impl Queue {
     fn source_path(self) -> Option<Self> {
         match self {
             Self::Shared | Self::Global | Self::Memory | Self::Barrier => Some(Self::Memory),
-            Self::Constant | Self::Special | Self::Bulk | Self::Other | Self::Unknown => None,
+            Self::Bulk | Self::CopyGroup => Some(Self::Bulk),
+            Self::Constant | Self::Special | Self::Other | Self::Unknown => None,
             _ => Some(self),
         }
     }

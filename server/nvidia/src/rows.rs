@@ -132,7 +132,7 @@ pub static FAMILIES: &[Family] = &[
     row("S2R", Special, "d, special", "Reads a special register, such as the thread's index."),
     row("CS2R", Counter, "d, special", "Reads a clock, or zeroes a pair of registers.").widths(Widths::Counter).mods("32"),
     row("LEPC", Counter, "d", "Takes an address in the code.").widths(Widths::Double).role(Role::Mentions),
-    row("RPCMOV/70-", Counter, "d, a", "Moves the return address.").flags(Flags::FENCE),
+    row("RPCMOV/70-", Counter, "d, a", "Moves the return address.").results(ONE).flags(Flags::FENCE),
     row("GETLMEMBASE GETCRSPTR/-62", Other, "d", "Reads a base address of the thread."),
 
     // Predicates and votes
@@ -174,8 +174,8 @@ pub static FAMILIES: &[Family] = &[
     row("HGMMA/90 IGMMA/90 QGMMA/90 BGMMA/90", Warpgroup, "d, descriptor, c",
         "Starts a matrix product over four warps; gsb0 closes a group to wait for.").results(ONE).widths(Widths::Warpgroup).flags(LOADS),
     fence("WARPGROUP/90 WARPGROUPSET/90", Branch, "", "Orders or waits for warpgroup matrix products.").role(Role::GroupWait).mods("ARRIVE DEPBAR LE"),
-    memory("LDTM/100-110 LDT/100-110", Other, "d, address", "Loads from tensor memory.").widths(Widths::TensorMemory).flags(LOADS),
-    memory("STTM/100-110 STT/100-110", Other, "address, a", "Stores to tensor memory.").widths(Widths::TensorMemory).flags(STORES),
+    memory("LDTM/100-110 LDT/100-110", TensorMemory, "d, address", "Loads from tensor memory.").widths(Widths::TensorMemory).flags(LOADS),
+    memory("STTM/100-110 STT/100-110", TensorMemory, "address, a", "Stores to tensor memory.").widths(Widths::TensorMemory).flags(STORES),
     fence("UTCHMMA/100-110 UTCIMMA/100-110 UTCQMMA/100-110 UTCOMMA/100-110 UTCMXQMMA/100-110 UTCCP/100-110 UTCSHIFT/100-110 UTCBAR/100-110",
         Bulk, "operand", "Starts or commits an operation on tensor memory.").flags(ATOMIC).stall(12),
     row("UTCATOMSWS/100-110", Bulk, "d, a", "Allocates or frees tensor memory.").flags(ATOMIC).stall(2),

@@ -43,6 +43,8 @@ pub enum OperandKind {
     Number,
     /// A label, or a keyword such as `ARRAY_2D`.
     Name,
+    /// `` `(symbol) ``
+    Symbol,
     /// `PR` or `UPR`: the predicates that a mask selects.
     Predicates(File),
     Other,

@@ -45,6 +45,7 @@ pub enum Unit {
     Memory,
     Constant,
     Texture,
+    TensorMemory,
     CopyGroup,
     /// Asynchronous units, which read uniform registers late.
     Bulk,

@@ -70,6 +70,7 @@ impl Pipe {
                 }
                 _ => math,
             },
+            Unit::Matrix if sm == 103 && opcode.name == "IMMA" => queued(Queue::Matrix, Port::Decoupled),
             Unit::Matrix => {
                 let port = match matrix_shape(opcode, statement) {
                     Some((8, ..)) if opcode.name == "HMMA" => Port::MatrixStep,
@@ -99,6 +100,8 @@ impl Pipe {
             }
             Unit::Constant => queued(Queue::Constant, Port::Decoupled),
             Unit::Texture => queued(Queue::Texture, Port::Decoupled),
+            Unit::TensorMemory => queued(Queue::TensorMemory, Port::Decoupled),
+            Unit::Other if opcode.name == "FENCE" && statement.has("T") => queued(Queue::TensorMemory, Port::Decoupled),
             Unit::CopyGroup => queued(Queue::CopyGroup, Port::Memory),
             Unit::Bulk => {
                 let holds_uniform_sources = match opcode.name {

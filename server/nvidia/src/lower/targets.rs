@@ -25,7 +25,9 @@ pub fn push(opcode: &Opcode, statement: &Statement, instr: &mut Instr, detail: &
     let target = statement.operands.last().filter(|_| !listed && !in_register);
     match (opcode.role, target) {
         (Role::Jump | Role::Call | Role::Push(_), Some(target)) => marker.mark(target),
-        (Role::Pop(_) | Role::Mentions, Some(target)) if target.kind == OperandKind::Name => {
+        (Role::Pop(_) | Role::Mentions, Some(target))
+            if matches!(target.kind, OperandKind::Name | OperandKind::Symbol) =>
+        {
             // Registers of the convergence barriers are names too, as far as operands go.
             if !matches!(target.text.as_bytes(), [b'B' | b'b', b'0'..=b'9', ..]) {
                 marker.mark(target);

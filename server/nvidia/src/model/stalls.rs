@@ -2,7 +2,7 @@
 
 use gpuasm_analysis::counters::Hazard;
 use gpuasm_analysis::distances::{Armed, Model, NEVER, Probe, Profile, Requirement, Shortfall};
-use gpuasm_analysis::{Access, Flags, Instr, InstrId, Regs};
+use gpuasm_analysis::{Access, Flags, Flow, Instr, InstrId, Regs};
 
 use super::Graph;
 use super::paths::{Carried, Walker};
@@ -12,13 +12,15 @@ use crate::detail::{Detail, Traits};
 use crate::latency::{Latencies, SCOREBOARD_VISIBLE};
 use crate::queue::Queue;
 use crate::registers::{self, File};
-use crate::table;
+use crate::table::{self, Role};
 
 const WRITE: u8 = 0;
 const READ: u8 = 1;
 const SIGNAL: u8 = 2;
 /// Longer than every fixed latency.
 const DRAIN: u8 = 37;
+/// ptxas turns a branch into a `CALL` over a `BRA` after scheduling, and counts on the `CALL` to take as long.
+const FAR_BRANCH: u8 = 11;
 
 /// Why two instructions must be apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,7 +153,11 @@ impl Walker<Owed> for Countdown<'_> {
     }
 
     fn leave(&mut self, at: InstrId, owed: &mut Owed) -> bool {
-        owed.0 = owed.0.saturating_sub(self.graph.ticks(at));
+        let program = self.graph.program;
+        let is_far_branch = table::of(&program[at]).role == Role::Call
+            && program[at].flow == Flow::Branch
+            && program.instrs.get(at as usize + 1).is_some_and(|next| next.flow == Flow::Jump);
+        owed.0 = owed.0.saturating_sub(self.graph.ticks(at) + if is_far_branch { FAR_BRANCH } else { 0 });
         // A write under the consumer's own guard replaces the value whenever the consumer runs.
         let Self { graph, shortfall } = *self;
         let replaces = |access: &Access| access.write && access.regs.contains(shortfall.regs());

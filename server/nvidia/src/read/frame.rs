@@ -103,10 +103,20 @@ impl Frame {
         self.word.is_some() && self.body.is_empty() && self.address.is_none() && self.control.is_none()
     }
 
+    /// The value on a line that holds nothing but an encoding; `Some(None)` if that is cut short.
+    #[inline]
+    pub fn lone_word(line: &str) -> Option<Option<u64>> {
+        // Half of the lines of a listing are just as the tools print this.
+        let usual = line[skip_blanks(line.as_bytes(), 0)..].strip_prefix("/* 0x").and_then(|it| it.strip_suffix(" */"));
+        usual.and_then(word_of).map(Some).or_else(|| {
+            let frame = Self::of_listing(line, 0);
+            frame.is_lone_word().then(|| frame.word_value(line))
+        })
+    }
+
     /// The encoding, if it is whole.
     pub fn word_value(&self, line: &str) -> Option<u64> {
-        let digits = self.word.clone().filter(|digits| digits.len() == WORD_DIGITS)?;
-        u64::from_str_radix(&line[digits], 16).ok()
+        word_of(&line[self.word.clone()?])
     }
 
     fn skip_comments(&mut self, line: &str, mut at: usize) -> usize {
@@ -118,7 +128,9 @@ impl Frame {
                     let start = skip_blanks(bytes, at + 2);
                     let is_word = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
                     let first = start + if is_word { 2 } else { 0 };
-                    let digits = first..first + bytes[first..].iter().take_while(|it| it.is_ascii_hexdigit()).count();
+                    let known = line.get(first..first + WORD_DIGITS).filter(|_| is_word).and_then(word_of);
+                    let known = first + known.map_or(0, |_| WORD_DIGITS);
+                    let digits = first..known + bytes[known..].iter().take_while(|it| it.is_ascii_hexdigit()).count();
                     let after = skip_blanks(bytes, digits.end);
                     let close = bytes[after..].windows(2).position(|pair| pair == b"*/").map(|offset| after + offset);
                     if is_word && (close.is_none() || (close == Some(after) && digits.len() > WORD_DIGITS / 2)) {
@@ -142,6 +154,14 @@ impl Frame {
     }
 }
 
+#[inline]
+fn word_of(digits: &str) -> Option<u64> {
+    let digits: &[u8; WORD_DIGITS] = digits.as_bytes().try_into().ok()?;
+    // Whether a digit is a letter cannot be predicted, so this does not branch on it.
+    let is_hex = digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
+    is_hex.then(|| digits.iter().fold(0, |word, digit| word << 4 | u64::from((digit & 15) + 9 * (digit >> 6))))
+}
+
 /// The name, if the text starts with a label.
 pub fn label_at(text: &str) -> Option<&str> {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'#');
@@ -153,7 +173,7 @@ pub fn label_at(text: &str) -> Option<&str> {
 }
 
 #[inline]
-fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
+pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     // Listings are mostly blanks.
     while bytes.get(at..at + 8) == Some(b"        ") {
         at += 8;

@@ -200,10 +200,9 @@ impl Reader {
             if frame.word.is_none() {
                 return header;
             }
-            let below = line.source.line(line.number + 1);
-            let second = Some(Frame::of_listing(below, 0)).filter(Frame::is_lone_word);
+            let second = Frame::lone_word(line.source.line(line.number + 1));
             header.lines += u32::from(second.is_some());
-            header.words = frame.word_value(line.text).zip(second.and_then(|it| it.word_value(below))).map(Into::into);
+            header.words = frame.word_value(line.text).zip(second.flatten()).map(Into::into);
             let bits = header.words.map(|[_, second]| OWN_FIELD.of(second));
             (
                 Notation::OwnWord,

@@ -105,7 +105,7 @@ impl<'a> Builder<'a, '_> {
                 Kind::Number if operand.kind == OperandKind::Other => operand.kind = OperandKind::Number,
                 Kind::Reference if term.text().starts_with('`') && operand.kind == OperandKind::Other => {
                     let name = &term.text()[2..term.text().len() - 1];
-                    operand = Operand { kind: OperandKind::Name, text: name, start: term.range().start + 2 };
+                    operand = Operand { kind: OperandKind::Symbol, text: name, start: term.range().start + 2 };
                 }
                 Kind::Annotation => {
                     let start = term.range().start;
@@ -180,13 +180,13 @@ impl<'a> Builder<'a, '_> {
         };
         let is_name =
             word.bytes().any(|letter| letter.is_ascii_lowercase()) || (self.names.is_some() && takes_no_keyword());
-        is_name && !matches!(word, "blockDim" | "gridDim" | "INF" | "NAN" | "QNAN" | "SNAN")
+        is_name && !matches!(word, "blockDim" | "gridDim" | "Rpc" | "INF" | "NAN" | "QNAN" | "SNAN")
     }
 
     /// The first operand that is a name without a meaning. Labels are not for this to judge.
     pub fn undefined_name(&self) -> Option<Range<usize>> {
         let names = self.statement.operands.iter().filter(|operand| operand.kind == OperandKind::Name);
-        names.filter(|operand| !operand.text.starts_with(['.', '$'])).find_map(|operand| {
+        names.filter(|operand| !operand.text.starts_with('$')).find_map(|operand| {
             let is_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
             let start = operand.text.find(is_word)?;
             let word = operand.text[start..].split(|letter| !is_word(letter)).next()?;
