@@ -12,6 +12,7 @@ mod estimates;
 mod generator;
 mod hostile;
 mod incremental;
+mod nvidia;
 mod properties;
 mod protocol;
 mod rule_pages;

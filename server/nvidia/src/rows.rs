@@ -200,7 +200,7 @@ pub static FAMILIES: &[Family] = &[
     memory("CCTL CCTLL CCTLT UCCTL/90-", Memory, "", "Prefetches, discards or invalidates cache lines.").flags(Flags::FENCE).stall(11),
     fence("MEMBAR", Other, "", "Orders this thread's memory accesses.").stall(6).mods("SC ALL CTA GPU SYS"),
     fence("FENCE/90- ERRBAR/70- CGAERRBAR/90-", Other, "", "Orders asynchronous operations or errors.").stall(6),
-    memory("SYNCS/90- ARRIVES/80-", Bulk, "", "Operates on a barrier in shared memory.").widths(Widths::MemoryBarrier).flags(ATOMIC),
+    memory("SYNCS/90- ARRIVES/80-", MemoryBarrier, "", "Operates on a barrier in shared memory.").widths(Widths::MemoryBarrier).flags(ATOMIC),
     fence("UBLKCP/90- UBLKRED/90- UBLKPF/90-", Bulk, "address, size", "Copies, reduces or prefetches a block in the background.")
         .widths(Widths::BulkCopy).flags(ATOMIC),
     fence("UTMALDG/90- UTMASTG/90- UTMAREDG/90- UTMAPF/90- UTMACCTL/90-", Bulk, "", "Moves a tensor's tile in the background.")

@@ -49,6 +49,7 @@ pub enum Unit {
     CopyGroup,
     /// Asynchronous units, which read uniform registers late.
     Bulk,
+    MemoryBarrier,
     Barrier,
     /// Of variable latency, in no order.
     Other,

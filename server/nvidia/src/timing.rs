@@ -47,7 +47,7 @@ fn pipe(instr: &Instr, sm: Sm) -> (&'static str, u16, u16, Option<Memory>) {
         (Unit::Warpgroup, _) => ("tensor", 8, 128, None),
         (Unit::Shared, _) => ("load/store", 2, 30, Some(Memory::Shared)),
         (Unit::Global | Unit::Memory, _) => ("load/store", 2, 200, Some(Memory::Global)),
-        (Unit::Bulk, _) => ("load/store", 1, 30, None),
+        (Unit::Bulk | Unit::MemoryBarrier | Unit::TensorMemory, _) => ("load/store", 1, 30, None),
         (Unit::CopyGroup, _) => ("load/store", 1, 200, Some(Memory::Global)),
         (Unit::Constant, _) => ("constant", 1, 30, Some(Memory::Constant)),
         (Unit::Texture, _) => ("texture", 4, 200, Some(Memory::Texture)),

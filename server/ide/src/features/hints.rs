@@ -129,7 +129,10 @@ fn resolved_names(analysis: Analysis, check: &Check, instrs: Range<InstrId>, hin
                 words(check.source.slice(span)).any(|(_, word)| stems(word).any(|stem| symbols.contains_key(stem)));
             if is_symbolic && hints[first..].iter().all(|hint| hint.column != span.end) {
                 let label = check.machine.register_name(check.program[at].chip, cursor::whole(check, at, access).regs);
-                hints.push(Hint { column: span.end, ..after(check, at, HintKind::Names, label) });
+                // A register that the assembler has yet to pick goes by its name.
+                if label != check.source.slice(span) {
+                    hints.push(Hint { column: span.end, ..after(check, at, HintKind::Names, label) });
+                }
             }
         }
     }

@@ -104,12 +104,10 @@ impl Pipe {
             Unit::Other if opcode.name == "FENCE" && statement.has("T") => queued(Queue::TensorMemory, Port::Decoupled),
             Unit::CopyGroup => queued(Queue::CopyGroup, Port::Memory),
             Unit::Bulk => {
-                let holds_uniform_sources = match opcode.name {
-                    "ARRIVES" | "UTCSHIFT" => false,
-                    "SYNCS" => statement.uses.iter().all(|it| it.register.file != File::General),
-                    _ => true,
-                };
-                Self { holds_uniform_sources, ..queued(Queue::Bulk, Port::Decoupled) }
+                Self { holds_uniform_sources: opcode.name != "UTCSHIFT", ..queued(Queue::Bulk, Port::Decoupled) }
+            }
+            Unit::MemoryBarrier => {
+                Self { holds_uniform_sources: statement.has("EXCH"), ..queued(Queue::Other, Port::Decoupled) }
             }
             Unit::Barrier if sm < 80 => queued(Queue::Barrier, if sm < VOLTA { Port::Decoupled } else { Port::Memory }),
             Unit::Other | Unit::Barrier => queued(Queue::Other, Port::Decoupled),
