@@ -4,14 +4,16 @@ use std::cell::Cell;
 
 use gpuasm_analysis::counters::Counters;
 use gpuasm_analysis::loops::Nest;
-use gpuasm_analysis::timing::{Cost, Model, Timing};
+use gpuasm_analysis::timing::{Cost, Issue, Model, Schedule, Timing};
 use gpuasm_analysis::{Chip, InstrId, Program};
+use gpuasm_ide::Document;
 use gpuasm_ide::estimate::{self, Estimator};
-use gpuasm_ide::rewrite::Direction;
+use gpuasm_ide::rewrite::{Direction, Mode};
 use serde_json::{Value, json};
 
 use crate::command::{FAULTY, Folder};
-use crate::common::{findings, open};
+use crate::common::{findings, open, rewritten, seeds};
+use crate::generator::{TARGETS, program};
 
 /// On gfx942 each of these takes four cycles, and a load 320.
 const LOAD: &str = "global_load_dword v4, v0, s[0:1]\n";
@@ -210,4 +212,30 @@ fn work_grows_with_the_code_however_deep_the_loops() {
         model.1.get()
     };
     assert!(steps(400) <= 4 * steps(100));
+}
+
+/// By the shared model, whose schedule must add up to the same.
+fn cycles(document: &Document) -> u64 {
+    let (analysis, check) = document.analysis().map(|it| (it, it.check())).unwrap();
+    let model = Estimator::new(analysis, &check);
+    let nest = Nest::new(check.program, check.cfg, &(0..check.program.len()));
+    let spent = |it: &Issue| u64::from(model.cost(it.at).issue) + it.stall.map_or(0, |stall| stall.cycles.into());
+    let cycles = Timing::new(&model, &nest, &[]).whole.cycles;
+    assert_eq!(Schedule::new(&model, &nest).issues.iter().map(spent).sum::<u64>(), cycles);
+    cycles
+}
+
+#[test]
+fn on_random_programs_tightening_saves_time_and_serialising_costs_it() {
+    for (target, seed) in TARGETS.into_iter().flat_map(|target| seeds(20).map(move |seed| (target, seed))) {
+        let text = program(&mut fastrand::Rng::with_seed(seed), target, 14);
+        let mut fixed = rewritten(&open(&text, target), Mode::Fix);
+        let [tight, serial] = [Mode::Tighten, Mode::Serial].map(|mode| rewritten(&fixed, mode));
+        let [least, text] = [&tight, &fixed].map(|it| it.source().text().to_owned());
+        assert!([&tight, &fixed, &serial].map(cycles).is_sorted(), "{target}\n{text}\n{least}");
+
+        let before = findings(&fixed);
+        (0..14).for_each(|line| drop(estimate::move_title(&mut fixed, line, Direction::Down)));
+        assert_eq!((fixed.source().text(), findings(&fixed)), (&*text, before));
+    }
 }
