@@ -46,17 +46,17 @@ pub struct Site {
 /// An expression that must have a value has none. It is the last one that `Evaluate` was asked about.
 pub struct NoValue;
 
-/// Columns are those of the nodes.
+/// Columns are those of the nodes. The boxes keep results small enough for registers.
 pub enum Fault {
-    Opcode(Range<usize>, String),
-    Operand(Range<usize>, String),
+    Opcode(Box<(Range<usize>, String)>),
+    Operand(Box<(Range<usize>, String)>),
     NoValue,
 }
 
 impl Fault {
     #[cold]
     fn operand(columns: Range<usize>, message: impl Into<String>) -> Self {
-        Self::Operand(columns, message.into())
+        Self::Operand(Box::new((columns, message.into())))
     }
 }
 
@@ -86,8 +86,8 @@ pub fn instruction(
             lowered.push(form, program);
             return Ok(());
         }
-        Err(Fault::Opcode(columns, message)) => Ok(program.problem(lowered.place(columns), &UNANALYSED, message)),
-        Err(Fault::Operand(columns, message)) => Ok(program.problem(lowered.place(columns), &INVALID_SYNTAX, message)),
+        Err(Fault::Opcode(it)) => Ok(program.problem(lowered.place(it.0), &UNANALYSED, it.1)),
+        Err(Fault::Operand(it)) => Ok(program.problem(lowered.place(it.0), &INVALID_SYNTAX, it.1)),
         Err(Fault::NoValue) => Err(NoValue),
     };
     unknown(node.text(), site, program);
@@ -192,7 +192,10 @@ impl Lowered {
 
     fn statement(&mut self, node: Node, evaluate: Evaluate, program: &mut Program) -> Result<Form, Fault> {
         let mut children = (0..).zip(node.children());
-        let candidates = Candidates::of(children.next().map_or(node, |(_, mnemonic)| mnemonic), self.chip)?;
+        let Some((_, mnemonic)) = children.next() else {
+            return Err(Fault::operand(node.range(), "expected a mnemonic"));
+        };
+        let candidates = Candidates::of(mnemonic, self.chip)?;
         let (first, encoding) = (candidates.first(), candidates.first().shape().encoding);
         if matches!(first.op(), Op::S_WAITCNT | Op::S_WAITCNT_DEPCTR | Op::S_DELAY_ALU) {
             self.imm = Some(symbolic::named_fields(first.op(), node, self.chip.family(), evaluate)?);

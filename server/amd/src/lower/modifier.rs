@@ -19,51 +19,69 @@ pub struct Modified {
     pub reads_idle_lanes: bool,
 }
 
-const CACHE: &str = "glc slc dlc scc sc0 sc1 nt nv noglc noslc nodlc noscc nosc0 nosc1 nont th: scope: scale_offset";
-const FLAT: &str = "offset: inst_offset: lds";
-const BUFFER: &str = "offset: offen idxen addr64 lds tfe format: dfmt: nfmt: swz";
-const IMAGE: &str = "dmask: dim: unorm da r128 a16 tfe lwe d16 nounorm noda nor128 noa16 notfe nolwe nod16";
-const OUTPUT: &str = "clamp noclamp mul: div: high op_sel: op_sel_hi: neg_lo: neg_hi: byte_sel: bitop3: scale_sel:";
-const DPP: &str = "quad_perm: row_shl: row_shr: row_ror: wave_shl: wave_rol: wave_shr: wave_ror: row_mirror \
-    row_half_mirror row_bcast: row_share: row_xmask: row_newbcast: dpp8: row_mask: bank_mask: bound_ctrl: fi:";
-const SDWA: &str = "dst_sel: dst_unused: src0_sel: src1_sel:";
-const MATRIX: &str = "cbsz: abid: blgp: neg: index_key: matrix_a_fmt: matrix_b_fmt: matrix_a_scale: matrix_b_scale: \
-    matrix_a_scale_fmt: matrix_b_scale_fmt: matrix_a_reuse matrix_b_reuse";
+#[rustfmt::skip]
+const CACHE: &[&str] = &[
+    "glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv", "noglc", "noslc", "nodlc", "noscc", "nosc0", "nosc1", "nont",
+    "th:", "scope:", "scale_offset",
+];
+const FLAT: &[&str] = &["offset:", "inst_offset:", "lds"];
+const BUFFER: &[&str] = &["offset:", "offen", "idxen", "addr64", "lds", "tfe", "format:", "dfmt:", "nfmt:", "swz"];
+#[rustfmt::skip]
+const IMAGE: &[&str] = &[
+    "dmask:", "dim:", "unorm", "da", "r128", "a16", "tfe", "lwe", "d16", "nounorm", "noda", "nor128", "noa16", "notfe",
+    "nolwe", "nod16",
+];
+#[rustfmt::skip]
+const OUTPUT: &[&str] = &[
+    "clamp", "noclamp", "mul:", "div:", "high", "op_sel:", "op_sel_hi:", "neg_lo:", "neg_hi:", "byte_sel:", "bitop3:",
+    "scale_sel:",
+];
+#[rustfmt::skip]
+const DPP: &[&str] = &[
+    "quad_perm:", "row_shl:", "row_shr:", "row_ror:", "wave_shl:", "wave_rol:", "wave_shr:", "wave_ror:", "row_mirror",
+    "row_half_mirror", "row_bcast:", "row_share:", "row_xmask:", "row_newbcast:", "dpp8:", "row_mask:", "bank_mask:",
+    "bound_ctrl:", "fi:",
+];
+const SDWA: &[&str] = &["dst_sel:", "dst_unused:", "src0_sel:", "src1_sel:"];
+#[rustfmt::skip]
+const MATRIX: &[&str] = &[
+    "cbsz:", "abid:", "blgp:", "neg:", "index_key:", "matrix_a_fmt:", "matrix_b_fmt:", "matrix_a_scale:",
+    "matrix_b_scale:", "matrix_a_scale_fmt:", "matrix_b_scale_fmt:", "matrix_a_reuse", "matrix_b_reuse",
+];
 
 /// The modifiers of an encoding. Those that take a value end in a colon.
 fn names(encoding: Encoding) -> impl Iterator<Item = &'static str> {
-    let groups: &[&str] = match encoding {
+    let groups: &[&[&str]] = match encoding {
         Encoding::Sopp | Encoding::Sop1 | Encoding::Sop2 | Encoding::Sopk | Encoding::Sopc => &[],
-        Encoding::Smem => &["offset:", CACHE],
+        Encoding::Smem => &[&["offset:"], CACHE],
         Encoding::Vop1 | Encoding::Vop2 | Encoding::Vopc | Encoding::Vintrp => &[OUTPUT, DPP, SDWA],
         Encoding::Vop3 | Encoding::Vop3p => &[OUTPUT, DPP, SDWA, MATRIX],
-        Encoding::Vopd => &["bitop3:"],
-        Encoding::Vinterp => &["wait_exp:", OUTPUT],
-        Encoding::LdsDirect => &["wait_vdst: wait_va_vdst: wait_vm_vsrc:"],
-        Encoding::Export => &["done compr vm row_en"],
-        Encoding::Ds => &["offset: offset0: offset1: gds nogds"],
-        Encoding::Tensor => &["r128", CACHE],
+        Encoding::Vopd => &[&["bitop3:"]],
+        Encoding::Vinterp => &[&["wait_exp:"], OUTPUT],
+        Encoding::LdsDirect => &[&["wait_vdst:", "wait_va_vdst:", "wait_vm_vsrc:"]],
+        Encoding::Export => &[&["done", "compr", "vm", "row_en"]],
+        Encoding::Ds => &[&["offset:", "offset0:", "offset1:", "gds", "nogds"]],
+        Encoding::Tensor => &[&["r128"], CACHE],
         Encoding::Mubuf | Encoding::Mtbuf => &[BUFFER, CACHE],
         Encoding::Image => &[IMAGE, CACHE],
         Encoding::Flat | Encoding::Global | Encoding::Scratch => &[FLAT, CACHE],
     };
-    groups.iter().flat_map(|group| group.split_ascii_whitespace())
+    groups.iter().flat_map(|group| group.iter().copied())
 }
 
 /// The modifiers worth offering for a form: those of its encoding, less negations and other chips' cache controls.
 pub fn suggested(form: Form, chip: Chip) -> impl Iterator<Item = &'static str> {
-    let among = |group: &str, name: &str| group.split_ascii_whitespace().any(|known| known == name);
-    let cache = match chip.family() {
-        Family::Gfx942 | Family::Gfx950 => "sc0 sc1 nt",
-        Family::Gfx1200 | Family::Gfx1250 => "th: scope:",
-        family if family >= Family::Gfx1010 => "glc slc dlc",
-        _ => "glc slc",
+    let cache: &[&str] = match chip.family() {
+        Family::Gfx942 | Family::Gfx950 => &["sc0", "sc1", "nt"],
+        Family::Gfx1200 | Family::Gfx1250 => &["th:", "scope:"],
+        family if family >= Family::Gfx1010 => &["glc", "slc", "dlc"],
+        _ => &["glc", "slc"],
     };
     let groups = [(DPP, Traits::DPP), (SDWA, Traits::SDWA), (MATRIX, Traits::MAI | Traits::WMMA | Traits::SWMMAC)];
     names(form.shape().encoding).filter(move |name| {
         !name.starts_with("no")
-            && (among(cache, name) || !among(CACHE, name))
-            && groups.iter().all(|&(group, traits)| !among(group, name) || form.shape().flags.intersects(traits))
+            && (cache.contains(name) || !CACHE.contains(name))
+            && groups.iter().all(|&(group, traits)| !group.contains(name) || form.shape().flags.intersects(traits))
     })
 }
 
@@ -135,6 +153,6 @@ fn flags_of(name: &str, value: Node, evaluate: Evaluate) -> Modifiers {
         "mul" | "div" => Modifiers::WIDE,
         "cbsz" | "matrix_a_fmt" => when(is_narrow(), Modifiers::NARROW_A),
         "blgp" | "matrix_b_fmt" => when(is_narrow(), Modifiers::NARROW_B),
-        _ => when(DPP.split_ascii_whitespace().any(|known| known.strip_suffix(':') == Some(name)), Modifiers::DPP),
+        _ => when(DPP.iter().any(|known| known.strip_suffix(':') == Some(name)), Modifiers::DPP),
     }
 }

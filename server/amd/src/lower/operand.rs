@@ -30,14 +30,27 @@ pub struct Operand {
 }
 
 impl Operand {
-    #[inline]
+    /// Most operands are plain registers, and those are worth keeping out of a call.
+    #[inline(always)]
     pub fn read(node: Node, child: u16, evaluate: Evaluate) -> Result<Self, Fault> {
-        let (inner, signed) = unwrap(node);
-        let columns = inner.range();
+        if matches!(node.kind(), Kind::Register | Kind::RegisterRange)
+            && let Some(regs) = register(node, evaluate)?
+        {
+            return Ok(Self { is: file_of(regs), regs, ..Self::constant(node, child, false) });
+        }
+        Self::read_any(node, child, evaluate)
+    }
+
+    #[inline]
+    fn constant(node: Node, child: u16, signed: bool) -> Self {
+        let (is, columns) = (Accepts::CONSTANT | Accepts::LABEL, node.range());
         let (start, end) = (columns.start as u16, columns.end as u16);
-        let constant = Accepts::CONSTANT | Accepts::LABEL;
-        let mut operand =
-            Self { is: constant, regs: Regs::NONE, child, start, end, signed, scattered: false, is_condition: false };
+        Self { is, regs: Regs::NONE, child, start, end, signed, scattered: false, is_condition: false }
+    }
+
+    fn read_any(node: Node, child: u16, evaluate: Evaluate) -> Result<Self, Fault> {
+        let (inner, signed) = unwrap(node);
+        let mut operand = Self::constant(inner, child, signed);
         if let Some(regs) = register(inner, evaluate)? {
             (operand.is, operand.regs) = (file_of(regs), regs);
             operand.is_condition =
@@ -129,7 +142,7 @@ fn is_hardware_value(name: &str) -> bool {
     apertures.iter().chain(&others).any(|known| name.strip_prefix("src_").unwrap_or(name) == *known)
 }
 
-#[inline]
+#[inline(always)]
 pub fn register(node: Node, evaluate: Evaluate) -> Result<Option<Regs>, Fault> {
     let (text, first, last) = match node.kind() {
         Kind::Register => {

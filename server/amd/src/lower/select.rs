@@ -44,7 +44,7 @@ impl Candidates {
     #[cold]
     fn find_any_case(mnemonic: Node, chip: Chip) -> Result<Self, Fault> {
         let name = mnemonic.text().to_ascii_lowercase();
-        Self::find(&name, chip).ok_or_else(|| Fault::Opcode(mnemonic.range(), unknown(&name, chip)))
+        Self::find(&name, chip).ok_or_else(|| Fault::Opcode(Box::new((mnemonic.range(), unknown(&name, chip)))))
     }
 
     /// The shortest.

@@ -127,8 +127,19 @@ pub fn apply(operator: &str, operands: &[i64]) -> Option<i64> {
 /// Decimal, `0x`, `0b` or octal, perhaps with a C suffix.
 #[inline]
 pub fn integer(text: &str) -> Option<i64> {
+    let digit = |byte: u8| i64::from(byte - b'0');
+    match *text.as_bytes() {
+        [units @ b'0'..=b'9'] => Some(digit(units)),
+        [tens @ b'1'..=b'9', units @ b'0'..=b'9'] => Some(10 * digit(tens) + digit(units)),
+        [hundreds @ b'1'..=b'9', tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
+            Some(100 * digit(hundreds) + 10 * digit(tens) + digit(units))
+        }
+        _ => long_integer(text),
+    }
+}
+
+fn long_integer(text: &str) -> Option<i64> {
     let (radix, digits) = match text.as_bytes() {
-        [digit @ b'0'..=b'9'] => return Some((digit - b'0').into()),
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
         [b'0', ..] => (8, text),

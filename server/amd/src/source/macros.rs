@@ -155,7 +155,7 @@ impl Pass<'_> {
             let count = if body.is_empty() { 0 } else { count };
             self.affords(line, count.saturating_mul(body.len()))?;
             let each = (0..count as u32).map(|iteration| Substitution { calls: None, iteration, ..common });
-            return self.expand(line, None, &body, each);
+            return self.repeat(line, &body, table::hash(count), each);
         }
         let (name, list) = split_name(arguments);
         let values = self.arguments(line, skip_comma(list), |values| match values.list()? {
@@ -170,7 +170,24 @@ impl Pass<'_> {
             iteration,
             ..common
         });
-        self.expand(line, None, &body, each)
+        self.repeat(line, &body, table::hash((name, &values)), each)
+    }
+
+    /// `trips` is a hash of what is substituted. In a macro the result may serve again, though the whole call's cannot.
+    fn repeat<'s>(
+        &mut self,
+        line: Line,
+        body: &[BodyLine],
+        trips: u64,
+        each: impl Iterator<Item = Substitution<'s>>,
+    ) -> Outcome {
+        let expand = |pass: &mut Self| pass.expand(line, None, body, each);
+        match self.nesting.frame.clone().filter(|frame| frame.kind == FrameKind::Macro) {
+            Some(frame) => {
+                self.memoised(table::hash((body, trips, &frame.file)), self.outermost_call(line), &frame, expand)
+            }
+            None => expand(self),
+        }
     }
 
     /// Reports arguments that cannot be read.

@@ -1,4 +1,4 @@
-//! Copies what a macro call gave before, if its arguments and the symbols that it touched are as they were.
+//! Copies what a macro call, or a repetition in one, gave before, if the symbols that it touched are as they were.
 //!
 //! There are only so many registers, so the inner macros of an unrolled kernel have few different expansions.
 //! A call that leaves a mark, such as a label, a branch or a definition, is always read anew.
