@@ -22,13 +22,15 @@ const REACH: usize = 20_000;
 const MAX_ACCESSES: usize = 256;
 const VM_VSRC: Field = DEPCTR[6];
 
+type Instrs = Rc<[InstrId]>;
+
 #[derive(Default)]
 pub struct Facts {
     workgroup_sizes: OnceCell<FxHashMap<CompactString, i64>>,
     /// By barrier, and whether a wait for LDS is needed for the next barrier to end the search.
-    reads_after: RefCell<FxHashMap<(InstrId, bool), Rc<[InstrId]>>>,
+    reads_after: RefCell<FxHashMap<(InstrId, bool), Instrs>>,
     /// The instructions that fill LDS.
-    writes: ByKernel<Rc<[InstrId]>>,
+    writes: ByKernel<Instrs>,
 }
 
 pub fn is_one_wave(amd: &Amd, at: InstrId) -> bool {
@@ -75,7 +77,7 @@ pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlig
 }
 
 /// The LDS reads between a barrier and the next.
-fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Rc<[InstrId]> {
+fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Instrs {
     let search = || {
         let (mut reads, mut seen, mut steps) = (Vec::new(), FxHashSet::default(), 0);
         let mut open = vec![(barrier, !needs_wait)];
@@ -107,10 +109,10 @@ fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Rc<[InstrId]> {
 /// before it.
 fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, (now, in_flight): (InstrId, &InFlight)) -> bool {
     let (wanted, filled) = (address::of(amd, read), address::of(amd, copy.producer));
-    if let Some((wanted, filled)) = wanted.zip(filled) {
-        if filled.holds(wanted) || wanted.is_exact && filled.is_exact {
-            return filled.holds(wanted);
-        }
+    if let Some((wanted, filled)) = wanted.zip(filled)
+        && (filled.holds(wanted) || wanted.is_exact && filled.is_exact)
+    {
+        return filled.holds(wanted);
     }
     let around = amd.enclosing_loop(read);
     let writes = writes(amd, read);
@@ -135,7 +137,7 @@ fn is_meant_for(amd: &Amd, read: InstrId, copy: &Pending, (now, in_flight): (Ins
     }
 }
 
-fn writes(amd: &Amd, at: InstrId) -> Rc<[InstrId]> {
+fn writes(amd: &Amd, at: InstrId) -> Instrs {
     let may_fill = |&at: &InstrId| {
         amd.program[at].flags.contains(Flags::WRITES_MEMORY)
             && (amd.writes(at, LDS_COPIES) || amd.decoded(at).is_some_and(|it| it.encoding() == Encoding::Ds))
