@@ -80,16 +80,17 @@ pub fn instruction(
         Kind::DualInstruction => lowered.dual(node, evaluate, program),
         _ => lowered.single(node, evaluate, program),
     };
-    let outcome = match lowering {
+    let problem = match lowering {
         Ok(form) => {
             banks.follow(form.op(), lowered.imm);
             lowered.push(form, program);
             return Ok(());
         }
-        Err(Fault::Opcode(it)) => Ok(program.problem(lowered.place(it.0), &UNANALYSED, it.1)),
-        Err(Fault::Operand(it)) => Ok(program.problem(lowered.place(it.0), &INVALID_SYNTAX, it.1)),
+        Err(Fault::Opcode(it)) => Ok((&UNANALYSED, *it)),
+        Err(Fault::Operand(it)) => Ok((&INVALID_SYNTAX, *it)),
         Err(Fault::NoValue) => Err(NoValue),
     };
+    let outcome = problem.map(|(rule, (columns, message))| program.problem(lowered.place(columns), rule, message));
     unknown(node.text(), site, program);
     outcome
 }
