@@ -39,7 +39,8 @@ class Case:
             text = programs.with_faults(vendor, Case(self.vendor, "block").file(binary, folder, size).read_text())
         elif self.form in SHAPES:
             bare = programs.bare(vendor, self.form, size)
-            text = subprocess.check_output([binary, "fix", "--target", self.target, "-"], input=bare, text=True)
+            fix = [str(binary), "fix", "--target", self.target, "-"]
+            text = subprocess.run(fix, input=bare, text=True, capture_output=True, check=True).stdout
         else:
             text = DIALECTS[self.vendor][self.form](Case(self.vendor, "loops").file(binary, folder, size))
         path.write_text(text)
