@@ -45,7 +45,7 @@ def turingas(source: Path) -> str:
     lines = ["Function:kernel"]
     for line, control in controlled(source):
         if control:
-            waits = f"{wait_mask(control):02x}" if wait_mask(control) else "--"
+            waits = f"{wait_mask(control):02}" if wait_mask(control) else "--"
             text = re.sub(r"`\((\w+)\)", r"\1", control[6])
             lines.append(f"{waits}:{control[2]}:{control[3]}:{control[4]}:{int(control[5]):x}\t{text}")
         elif line.startswith("l"):
