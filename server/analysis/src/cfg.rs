@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::dataflow::{Group, groups};
+use crate::dataflow::{Group, bits, groups};
 use crate::{Flow, InstrId, Links, MarkKind, Program};
 
 /// An index into `Cfg::blocks`.
@@ -33,27 +33,28 @@ pub struct Cfg {
     pub blocks: Vec<Block>,
     /// In text order, covering every instruction. Edges may cross from one to another.
     pub kernels: Vec<Kernel>,
+    starts: Starts,
     pub(crate) groups: Vec<Group>,
 }
 
 impl Cfg {
     pub fn new(program: &Program, links: &Links) -> Self {
         let kernels = kernels(program);
-        let mut starts: Vec<InstrId> = kernels.iter().map(|kernel| kernel.instrs.start).collect();
-        starts.extend((1..).zip(&program.instrs).filter(|(_, instr)| instr.flow != Flow::Next).map(|(next, _)| next));
-        starts.extend(links.stops.iter().map(|stop| stop + 1));
-        starts.extend(links.edges.iter().flat_map(|&(from, to)| [from + 1, to]));
-        starts.push(program.len());
-        starts.sort();
-        starts.dedup();
+        let mut starts = Starts::new(program.len());
+        kernels.iter().for_each(|kernel| starts.insert(kernel.instrs.start));
+        let after_branches = (1..).zip(&program.instrs).filter(|(_, instr)| instr.flow != Flow::Next);
+        after_branches.for_each(|(next, _)| starts.insert(next));
+        links.stops.iter().for_each(|stop| starts.insert(stop + 1));
+        links.edges.iter().flat_map(|&(from, to)| [from + 1, to]).for_each(|start| starts.insert(start));
+        starts.insert(program.len());
 
-        let block = |ends: &[InstrId]| Block {
-            instrs: ends[0]..ends[1],
-            successors: SmallVec::new(),
-            predecessors: SmallVec::new(),
-        };
-        let mut cfg = Self { blocks: starts.windows(2).map(block).collect(), kernels, groups: Vec::new() };
-        let block_of = |at: InstrId| starts.partition_point(|&start| start <= at) as BlockId - 1;
+        let mut blocks = Vec::with_capacity(starts.count());
+        let mut start = 0;
+        for end in starts.iter().filter(|&end| end > 0) {
+            blocks.push(Block { instrs: start..end, successors: SmallVec::new(), predecessors: SmallVec::new() });
+            start = end;
+        }
+        let mut cfg = Self { blocks, kernels, starts, groups: Vec::new() };
         let mut stops = links.stops.clone();
         stops.sort_unstable();
         for next in 1..cfg.blocks.len() as BlockId {
@@ -63,14 +64,16 @@ impl Cfg {
             }
         }
         for &(from, to) in &links.edges {
-            cfg.connect(block_of(from), block_of(to));
+            cfg.connect(cfg.block_of(from), cfg.block_of(to));
         }
         cfg.groups = groups(&cfg);
         cfg
     }
 
+    /// One past the last block for what is past the last instruction.
+    #[inline]
     pub fn block_of(&self, at: InstrId) -> BlockId {
-        self.blocks.partition_point(|block| block.instrs.end <= at) as BlockId
+        self.starts.through(at).map_or(self.blocks.len() as BlockId, |starts| starts - 1)
     }
 
     pub fn kernel_of(&self, at: InstrId) -> &Kernel {
@@ -83,6 +86,7 @@ impl Cfg {
         first..if instrs.is_empty() { first } else { self.block_of(instrs.end - 1) + 1 }
     }
 
+    #[inline]
     fn connect(&mut self, from: BlockId, to: BlockId) {
         if !self[from].successors.contains(&to) {
             self.blocks[from as usize].successors.push(to);
@@ -97,6 +101,38 @@ impl std::ops::Index<BlockId> for Cfg {
     #[inline]
     fn index(&self, block: BlockId) -> &Block {
         &self.blocks[block as usize]
+    }
+}
+
+/// The instructions that start a block: words of 64 bits, each with the number of bits set before it.
+#[derive(Clone, Debug, Default)]
+struct Starts(Vec<(u64, u32)>);
+
+impl Starts {
+    fn new(last: InstrId) -> Self {
+        Self(vec![(0, 0); last as usize / 64 + 1])
+    }
+
+    fn insert(&mut self, at: InstrId) {
+        self.0[at as usize / 64].0 |= 1 << (at % 64);
+    }
+
+    /// Call it after the last insertion.
+    fn count(&mut self) -> usize {
+        self.0.iter_mut().fold(0, |sum, (word, before)| {
+            *before = sum;
+            sum + word.count_ones()
+        }) as usize
+    }
+
+    fn iter(&self) -> impl Iterator<Item = InstrId> {
+        self.0.iter().enumerate().flat_map(|(index, &(word, _))| bits(word).map(move |bit| (64 * index + bit) as u32))
+    }
+
+    /// How many there are up to and with `at`.
+    #[inline]
+    fn through(&self, at: InstrId) -> Option<u32> {
+        self.0.get(at as usize / 64).map(|&(word, before)| before + (word << (63 - at % 64)).count_ones())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Resolves branch targets to instructions.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{InstrId, Mark, MarkKind, Program};
 
@@ -38,20 +39,26 @@ impl Links {
 
     fn resolve_scope(&mut self, program: &Program, marks: Range<usize>, scope: Range<InstrId>) {
         let is_label = |mark: &&Mark| matches!(mark.kind, MarkKind::Label | MarkKind::Kernel);
-        let mut labels: FxHashMap<&str, smallvec::SmallVec<[InstrId; 2]>> = FxHashMap::default();
-        labels.reserve(marks.len() / 2);
-        for label in program.marks[marks.clone()].iter().filter(is_label) {
-            labels.entry(&label.name).or_default().push(label.at);
-        }
+        let labels = || program.marks[marks.clone()].iter().filter(is_label).map(|label| (&*label.name, label.at));
+        let first_places = LazyCell::new(|| {
+            let mut places = FxHashMap::with_capacity_and_hasher(marks.len() / 2, FxBuildHasher);
+            places.extend(labels().rev());
+            places
+        });
+        let all_places = LazyCell::new(|| {
+            let mut places: Vec<(&str, InstrId)> = labels().collect();
+            places.sort_unstable();
+            places
+        });
         let mut addresses = None;
-        for index in marks {
+        for index in marks.clone() {
             let mark = &program.marks[index];
-            let named = || labels.get(mark.name.as_str()).map_or(&[][..], |places| places);
-            let around = || named().split_at(named().partition_point(|&at| at <= mark.at));
+            let around = || all_places.split_at(all_places.partition_point(|&place| place <= (&*mark.name, mark.at)));
+            let named = |&(name, at): &(&str, InstrId)| (mark.name == name).then_some(at);
             let target = match mark.kind {
-                MarkKind::Target => named().first().copied(),
-                MarkKind::TargetBefore => around().0.last().copied(),
-                MarkKind::TargetAfter => around().1.first().copied(),
+                MarkKind::Target => first_places.get(&*mark.name).copied(),
+                MarkKind::TargetBefore => around().0.last().and_then(named),
+                MarkKind::TargetAfter => around().1.first().and_then(named),
                 MarkKind::TargetOffset(offset) => mark.at.checked_add_signed(offset),
                 MarkKind::TargetAddress(address) => {
                     at_address(addresses.get_or_insert_with(|| addresses_of(program, scope.clone())), address)

@@ -18,6 +18,13 @@ pub struct Program {
 }
 
 impl Program {
+    /// Growing step by step would copy each vector several times.
+    pub fn reserve(&mut self, instrs: usize) {
+        self.instrs.reserve(instrs);
+        self.accesses.reserve(4 * instrs);
+        self.syncs.reserve(instrs);
+    }
+
     /// Keeps the first 255 accesses and syncs.
     #[inline]
     pub fn push(&mut self, mut instr: Instr, accesses: &[Access], syncs: &[Sync]) {

@@ -53,7 +53,10 @@ impl Default for RegSet {
 impl RegSet {
     #[inline]
     pub fn insert(&mut self, regs: Regs) {
-        words(regs).for_each(|(word, bits)| self.0[word] |= bits);
+        match one_word(regs) {
+            Some((word, bits)) => self.0[word] |= bits,
+            None => words(regs).for_each(|(word, bits)| self.0[word] |= bits),
+        }
     }
 
     #[inline]
@@ -63,7 +66,8 @@ impl RegSet {
 
     #[inline]
     pub fn overlaps(&self, regs: Regs) -> bool {
-        words(regs).any(|(word, bits)| self.0[word] & bits != 0)
+        let overlaps = |(word, bits): (usize, u64)| self.0[word] & bits != 0;
+        one_word(regs).map_or_else(|| words(regs).any(overlaps), overlaps)
     }
 
     /// How many units of `regs` are in the set.
@@ -80,6 +84,13 @@ impl RegSet {
         }
         gained != 0
     }
+}
+
+/// Nearly every operand lies in one word, and this spares those the loop.
+#[inline]
+fn one_word(regs: Regs) -> Option<(usize, u64)> {
+    let (at, len) = (usize::from(regs.start), usize::from(regs.len()));
+    (at % 64 + len < 64).then(|| (at / 64 % WORDS, ((1 << len) - 1) << (at % 64)))
 }
 
 #[inline]

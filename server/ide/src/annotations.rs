@@ -18,7 +18,7 @@ pub(crate) struct Annotation<'a> {
 pub(crate) fn annotations(source: &Source) -> Vec<Annotation<'_>> {
     let mut found: Vec<Annotation> = Vec::new();
     let mut last_line = None;
-    for offset in memchr::memmem::find_iter(source.text().as_bytes(), PREFIX) {
+    for offset in source.find_all(PREFIX) {
         let line = source.line_at(offset);
         if last_line.replace(line) == Some(line) {
             continue;

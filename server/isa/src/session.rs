@@ -9,6 +9,9 @@ use gpuasm_syntax::{LineChange, Source};
 use crate::rules::LIMIT;
 use crate::{Check, Code, Finding, Isa, Reading, Settings, hazards, problems};
 
+/// Room is made for an instruction on each line, up to this many.
+const MAX_RESERVED: u32 = 1 << 20;
+
 pub struct Session {
     isa: &'static dyn Isa,
     chip: Chip,
@@ -37,6 +40,7 @@ impl Session {
             own: Solutions::default(),
             findings: Vec::new(),
         };
+        session.program.reserve(source.line_count().min(MAX_RESERVED) as usize);
         session.reading.read_all(source, &mut session.program, editable);
         session.analyse(source);
         session

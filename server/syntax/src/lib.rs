@@ -2,6 +2,7 @@
 
 mod edit;
 mod parser;
+mod search;
 mod shape;
 mod source;
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::search::Searches;
 use crate::{Edit, LineChange};
 
 /// Offsets are 32 bits wide; callers refuse longer texts.
@@ -26,13 +27,14 @@ impl Span {
 pub struct Source {
     text: String,
     starts: Vec<u32>,
+    searches: Searches,
 }
 
 impl Source {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
         let starts = std::iter::once(0).chain(line_starts(&text, 0..text.len())).collect();
-        Self { text, starts }
+        Self { text, starts, searches: Searches::default() }
     }
 
     pub fn text(&self) -> &str {
@@ -42,6 +44,21 @@ impl Source {
     /// Whole lines from the top, at most `bytes` long: a bounded place to look for headers.
     pub fn head(&self, bytes: usize) -> &str {
         if self.text.len() <= bytes { &self.text } else { &self.text[..self.line_start(self.line_at(bytes))] }
+    }
+
+    /// The offsets of a word that holds no line ending. After an edit, only the lines that it touched are searched.
+    pub fn find_all(&self, word: &'static str) -> impl Iterator<Item = usize> + use<> {
+        let offsets = self.searches.find(&self.text, word);
+        (0..offsets.len()).map(move |index| offsets[index] as usize)
+    }
+
+    /// The line of each of those.
+    pub fn lines_with(&self, word: &'static str) -> impl Iterator<Item = &str> {
+        self.find_all(word).map(|offset| self.line(self.line_at(offset)))
+    }
+
+    pub fn contains(&self, word: &'static str) -> bool {
+        self.find_all(word).next().is_some()
     }
 
     pub fn line_count(&self) -> u32 {
@@ -119,6 +136,7 @@ impl Source {
         let scanned = self.line_start(first)..self.line_start(old_end).wrapping_add(growth);
         let reaches_end = old_end == self.line_count();
         self.text.replace_range(edit.range.clone(), &edit.text);
+        self.searches.follow(&self.text, scanned.clone(), growth);
 
         for start in &mut self.starts[old_end as usize..] {
             *start = start.wrapping_add(growth as u32);
@@ -155,10 +173,12 @@ mod tests {
         let text = "a\r\n\rb\n\nc\r";
         for start in 0..=text.len() {
             for end in start..=text.len() {
-                for inserted in ["", "x", "\n", "\r", "\r\n", "\nx\r"] {
+                for inserted in ["", "x", "\n", "\r", "\r\n", "\nx\r", "b\nb"] {
                     let mut source = Source::new(text);
+                    assert_eq!(source.find_all("b").collect::<Vec<_>>(), [4]);
                     let change = source.apply(&Edit { range: start..end, text: inserted.into() });
                     assert_eq!(source, Source::new(source.text()), "{start}..{end} {inserted:?}");
+                    assert!(source.find_all("b").eq(source.text().match_indices('b').map(|(at, _)| at)));
                     assert_eq!(source.line_count() - change.new_end, Source::new(text).line_count() - change.old_end);
                 }
             }

@@ -215,9 +215,8 @@ fn is_log(source: &Source) -> bool {
 
 /// Whether a driver's heading or a decoder's prefix stands anywhere in the text.
 fn has_listing(source: &Source) -> bool {
-    let lines_with = |part| memmem::find_iter(source.text().as_bytes(), part).map(|at| source.line(source.line_at(at)));
-    lines_with("Native code for ").any(|line| line.contains(" shader ") && line.contains(" with "))
-        || lines_with("x] ").take(64).any(|line| Frame::of(line).encoding.is_some())
+    source.lines_with("Native code for ").any(|line| line.contains(" shader ") && line.contains(" with "))
+        || source.lines_with("x] ").take(64).any(|line| Frame::of(line).encoding.is_some())
 }
 
 pub(crate) fn recognises(source: &Source) -> bool {

@@ -156,7 +156,7 @@ fn annotations<'a>(amd: &'a Amd) -> &'a [Annotation] {
             );
             Some(Annotation { span, fence, runs: Vec::new() })
         };
-        let mut found: Vec<_> = memchr::memmem::find_iter(source.text().as_bytes(), MARKER).filter_map(read).collect();
+        let mut found: Vec<_> = source.find_all(MARKER).filter_map(read).collect();
         if !found.is_empty() {
             place(amd, &mut found);
         }

@@ -68,9 +68,8 @@ pub fn head_lines(source: &Source) -> impl Iterator<Item = &str> {
 
 /// The same from where the code starts, which in a dump of Mesa's may be far down.
 pub fn code_lines(source: &Source) -> impl Iterator<Item = &str> {
-    let text = source.text();
     let is_log = head_lines(source).take(100).any(is_mesa_log);
-    let start = is_log.then(|| memchr::memmem::find(text.as_bytes(), b"disasm:")).flatten().unwrap_or(0);
+    let start = is_log.then(|| source.find_all("disasm:").next()).flatten().unwrap_or(0);
     (source.line_at(start)..source.line_count())
         .take_while(move |&line| source.line_start(line) < start + HEAD_BYTES)
         .map(|line| source.line(line).trim_ascii())

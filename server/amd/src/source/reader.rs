@@ -34,15 +34,14 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
     let dialect = Dialect::of(source, settings);
     let chip = chip.with(target::declared_modes(source));
     let mut wave = Wave::of(source, chip, dialect);
-    let mentions = |word: &str| memchr::memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
-    let has_includes = dialect == Dialect::Source && mentions(".include");
+    let has_includes = dialect == Dialect::Source && source.contains(".include");
     let state = State {
         dialect,
         symbols: Symbols::new(wave.restart(chip), dialect == Dialect::Source && measures_code(source)),
         wave,
         banks: VgprBanks::default(),
-        counts_registers: dialect == Dialect::Source && (mentions(".amdgcn.next_free_") || has_includes),
-        macros: Macros::new(mentions("\\@") || has_includes),
+        counts_registers: dialect == Dialect::Source && (source.contains(".amdgcn.next_free_") || has_includes),
+        macros: Macros::new(source.contains("\\@") || has_includes),
         entries: Table::default(),
         sections: Sections::default(),
         shader: Shader::default(),
@@ -60,7 +59,7 @@ pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
 /// Whether a count or a condition subtracts from `.`, as code that pads itself to a size does.
 fn measures_code(source: &Source) -> bool {
     let bytes = source.text().as_bytes();
-    let mut dots = memchr::memmem::find_iter(bytes, ". -").chain(memchr::memmem::find_iter(bytes, ".-"));
+    let mut dots = source.find_all(". -").chain(source.find_all(".-"));
     dots.any(|at| {
         let line = source.line(source.line_at(at)).trim_ascii_start();
         bytes[..at].ends_with(b"(")

@@ -17,16 +17,16 @@ const USUAL: [&str; 3] = ["gfx803", "gfx900", "gfx906"];
 
 pub fn declared_target(source: &Source) -> Option<String> {
     let head = source.head(4096);
-    let after = |text, word| lines_starting(text, word).find_map(in_triple);
+    let anywhere = |word| source.lines_with(word).flat_map(move |line| lines_starting(line, word));
     let in_listing_header = || {
         let header = head_lines(source).take(8).find(|line| line.ends_with(FILE_FORMAT))?;
         in_triple(header.split(char::is_whitespace).next()?.trim_end_matches(':'))?.split('.').next()
     };
-    let named = after(head, ".amdgcn_target").or_else(in_listing_header);
+    let named = lines_starting(head, ".amdgcn_target").find_map(in_triple).or_else(in_listing_header);
     let named = named.or_else(|| {
-        [".amdgcn_target", ".amd_amdgpu_isa", "amdhsa.target:"].into_iter().find_map(|word| after(source.text(), word))
+        [".amdgcn_target", ".amd_amdgpu_isa", "amdhsa.target:"].into_iter().flat_map(anywhere).find_map(in_triple)
     });
-    named.map(str::to_owned).or_else(|| lines_starting(source.text(), ".hsa_code_object_isa").find_map(from_version))
+    named.map(str::to_owned).or_else(|| anywhere(".hsa_code_object_isa").find_map(from_version))
 }
 
 /// The chip and features at the end of a triple such as `"amdgcn-amd-amdhsa--gfx90a:xnack-"`.
@@ -60,7 +60,7 @@ pub fn descriptor_field(source: &Source, name: &str) -> Option<i64> {
 
 fn first_descriptor(source: &Source) -> &str {
     let text = source.text();
-    let end = memchr::memmem::find(text.as_bytes(), b".end_amdhsa_kernel").unwrap_or(0);
+    let end = source.find_all(".end_amdhsa_kernel").next().unwrap_or(0);
     &text[text.floor_char_boundary(end.saturating_sub(16 << 10))..end]
 }
 

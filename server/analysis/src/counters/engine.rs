@@ -145,8 +145,9 @@ impl<'a> Engine<'a> {
                 holds_registers = true;
             }
             if !holds_registers {
-                let new = Pending::new(at, event, None);
+                let mut new = Pending::new(at, event, None);
                 let remembered = self.counters.queues[usize::from(event.queue)].remembered.max(1);
+                new.witnesses = new.witnesses.max(remembered);
                 let older = state.iter().filter(|old| new.outlasts(old)).count();
                 let mut surplus = (older + 1).saturating_sub(remembered.into());
                 state.0.retain(|old| {

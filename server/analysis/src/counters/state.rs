@@ -5,7 +5,7 @@ use crate::dataflow::{Renumber, State};
 use crate::{Access, Event, InstrId, Regs, Splice, Wait};
 
 /// Where paths meet, one register keeps this many producers apart. Further ones only weaken their cover.
-const MAX_WITNESSES: usize = 4;
+const MAX_WITNESSES: u8 = 4;
 /// Counts stop growing here on a counter without a capacity.
 const MAX_COVER: u8 = 64;
 
@@ -102,6 +102,8 @@ pub struct Pending {
     pub queue: u8,
     pub hold: Hold,
     pub(super) preferred: u8,
+    /// How many producers of its kind are kept apart where paths meet.
+    pub(super) witnesses: u8,
 }
 
 impl Pending {
@@ -117,6 +119,7 @@ impl Pending {
             queue: event.queue,
             hold,
             preferred: event.preferred,
+            witnesses: MAX_WITNESSES,
         }
     }
 
@@ -163,6 +166,10 @@ impl InFlight {
     pub(super) fn absorb(&mut self, other: &[Pending]) -> bool {
         let (mut changed, mut guess) = (false, 0);
         for theirs in other {
+            if self.get(guess) == Some(theirs) {
+                guess += 1;
+                continue;
+            }
             let Some(index) = self.partner(theirs, guess) else {
                 self.0.push(*theirs);
                 changed = true;
@@ -183,8 +190,9 @@ impl InFlight {
     /// both counters covers both, though no one counter does.
     fn partner(&self, other: &Pending, guess: usize) -> Option<usize> {
         let alike = |mine: &Pending| mine.same_slot(other) && mine.cover.counters() == other.cover.counters();
-        if self.get(guess).is_some_and(|mine| mine.producer == other.producer && alike(mine)) {
-            return Some(guess);
+        // Both paths have their common past in the same order.
+        if let Some(skipped) = self[guess..].iter().position(|mine| mine.producer == other.producer && alike(mine)) {
+            return Some(guess + skipped);
         }
         let (mut witnesses, mut last) = (0, None);
         for (index, mine) in self.iter().enumerate().filter(|(_, mine)| alike(mine)) {
@@ -193,7 +201,7 @@ impl InFlight {
             }
             (witnesses, last) = (witnesses + 1, Some(index));
         }
-        last.filter(|_| witnesses >= if other.hold == Hold::Nothing { usize::from(MAX_COVER) } else { MAX_WITNESSES })
+        last.filter(|_| witnesses >= usize::from(other.witnesses))
     }
 }
 

@@ -118,7 +118,7 @@ fn group(cfg: &Cfg, blocks: Range<BlockId>) -> Group {
     Group { instrs, layout: Arc::new(layout), is_long, inputs: Vec::new(), outputs: Vec::new() }
 }
 
-pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;

@@ -50,8 +50,7 @@ fn target_in_elf_flags(text: &str) -> Option<String> {
 /// A dump of several targets may start with one that is too old; its first supported one stands for the file.
 pub fn declared_target(source: &Source) -> Option<String> {
     let first = source.head(HEADER_BYTES).lines().find_map(target_in)?;
-    let later = memmem::find_iter(source.text().as_bytes(), b"code for sm_");
-    let later = later.filter_map(|at| target_in(source.line(source.line_at(at))));
+    let later = std::iter::once_with(|| source.lines_with("code for sm_")).flatten().filter_map(target_in);
     std::iter::once(first.clone()).chain(later).find(|name| chip::parse(name).is_some()).or(Some(first))
 }
 
