@@ -18,7 +18,8 @@ class Vendor:
     mix: dict[str, int]
     register: Callable[[int, int], str]
     kernel: str
-    branch: str
+    # A comparison, and a branch on it.
+    branch: tuple[str, str]
     end: str
     # A load and its use, with nothing between them.
     fault: str
@@ -54,7 +55,7 @@ AMD = Vendor(
     },
     register=lambda first, count: f"v{first}" if count == 1 else f"v[{first}:{first + count - 1}]",
     kernel="\t.globl {0}\n\t.type {0},@function\n{0}:",
-    branch="s_cbranch_scc1 {0}",
+    branch=("s_cmp_lt_i32 s<n>, <n>", "s_cbranch_scc1 {0}"),
     end="s_endpgm",
     fault="\tglobal_load_b32 v200, v0, s[60:61]\n\tv_mov_b32_e32 v201, v200",
 )
@@ -81,7 +82,7 @@ NVIDIA = Vendor(
     },
     register=lambda first, _: f"R{first}",
     kernel='\t.section .text.{0},"ax",@progbits\n{0}:\n.text.{0}:',
-    branch="@P0 BRA `({0}) ;",
+    branch=("ISETP.GE.AND P0, PT, <s>, RZ, PT ;", "@P0 BRA `({0}) ;"),
     end="EXIT ;",
     fault="[B------:R-:W5:-:S02] LDS R200, [RZ] ;\n[B------:R-:W-:-:S05] MOV R201, R200 ;",
     prefix="[B------:R-:W-:-:S01] ",
@@ -108,7 +109,7 @@ ADRENO = Vendor(
     },
     register=lambda first, _: f"r{first // 4}.{'xyzw'[first % 4]}",
     kernel="Native code for unnamed CL shader {0}:",
-    branch="bany p0.x, #{0}",
+    branch=("cmps.s.ge p0.x, <s>, <n>", "bany p0.x, #{0}"),
     end="end",
     fault="rcp r45.x, r45.y\nmov.u32u32 r45.z, r45.x",
     prefix="",
@@ -145,17 +146,21 @@ class Writer:
         for template in self.random.choices(list(self.vendor.mix), list(self.vendor.mix.values()), k=instructions):
             yield self.vendor.prefix + FIELD.sub(self.field, template)
 
+    def block_and_branch(self, label: str) -> Iterator[str]:
+        compare, branch = self.vendor.branch
+        yield self.vendor.prefix + FIELD.sub(self.field, compare)
+        yield from self.block(5)
+        yield self.vendor.prefix + branch.format(label)
+
     def nest(self, depth: int) -> Iterator[str]:
         """A loop round a skippable block and the next loop: 20 instructions and three blocks a level."""
         top, skip, self.labels = f"l{self.labels}", f"l{self.labels + 1}", self.labels + 2
         yield f"{top}:"
-        yield from self.block(6)
-        yield self.vendor.prefix + self.vendor.branch.format(skip)
+        yield from self.block_and_branch(skip)
         yield from self.block(6)
         yield f"{skip}:"
         yield from self.nest(depth - 1) if depth > 1 else ()
-        yield from self.block(6)
-        yield self.vendor.prefix + self.vendor.branch.format(top)
+        yield from self.block_and_branch(top)
 
     def loops(self, instructions: int) -> Iterator[str]:
         for _ in range(max(instructions // 80, 1)):
