@@ -36,7 +36,7 @@ def explain_finding(function: list[str], first: int, second: int, message: str) 
     if row.startswith("mfma-") and " 19 wait states" in message:
         return "it looks back 19 wait states, and gfx950 can need 20"
     if row.startswith("mfma-") and any(result(line) & registers(function[second]) for line in others):
-        return "it looks at one MFMA for each operand"
+        return "it looks at one MFMA for each operand, over all paths"
     if row.startswith("wmma-coexec") and any(shape(line) != shape(function[first]) for line in others):
         return "it looks at one kind of WMMA"
     if row == "accvgpr-read-memory" and function[second].endswith(" lds"):
@@ -97,6 +97,11 @@ def explain_miss(target: Target, function: list[str], index: int) -> str | None:
         return "expert mode: a full counter, a later write or the load's own field covers it"
     if target.chip == "1201" and re.search("sa_sdst|va_sdst|va_vcc", cure):
         return "gfx12 SGPRs: a wait that ACO holds to be implied, or a write that has expired"
+    if cure.startswith("s_nop") and target.within("942-950") and second.endswith(" lds"):
+        return "LDS DMA taken for a VALU instruction"
     if is_before_later_cure_in_loop(function, index):
         return "a cure in a loop that a later one makes spare"
+    joins = any(line.startswith(".LBB") for line in function[max(index - NEAR, 0) : index])
+    if cure.startswith("s_nop") and (joins or target.chip == "908") and sum(map(bool, map(MATRIX.match, function))) > 1:
+        return "padding for a slower MFMA than the one that wrote the register"
     return None

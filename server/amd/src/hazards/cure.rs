@@ -32,7 +32,7 @@ impl Cure {
     pub fn of(amd: &Amd, shortfalls: &[&Shortfall]) -> Self {
         let mut cure = Self::nothing(amd.chip_at(shortfalls[0].at).family());
         for shortfall in shortfalls {
-            match row_of(shortfall).needs {
+            match row_of(shortfall.requirement).needs {
                 Needs::States(_) | Needs::StatesAfter(_) | Needs::StatesFor(_) => {
                     cure.states = cure.states.max(shortfall.missing())
                 }

@@ -4,7 +4,8 @@
 use smallvec::SmallVec;
 
 use super::is;
-use super::operands::{EXEC, VGPR, sources, writes};
+use super::operands::{VGPR, sources, writes};
+use super::row::Pair;
 use super::search::{Walk, walk_back};
 use super::step::{Step, VA_VDST};
 
@@ -23,17 +24,22 @@ struct Seen {
     exec_write: bool,
 }
 
-pub fn reads_across_exec_write(reader: &Step) -> bool {
+/// ACO does not cure all that lies beyond the head of a loop, so the search ends there.
+pub fn reads_across_exec_write(pair: &Pair) -> bool {
+    let reader = &pair.second;
     let sources: SmallVec<[_; 4]> = reader.all(sources(VGPR)).take(32).collect();
     let mut found = false;
+    if reader.starts_loop() {
+        return false;
+    }
     walk_back(reader, Seen::default(), |step, seen| {
         let limit = seen.later_write.map_or(MAX_VALUS_BEFORE_READ, |after| after + 1 + MAX_VALUS_BETWEEN_WRITES);
         if seen.valus > limit || is::memory_or_export(step.form()) || step.depctr(VA_VDST) == 0 {
             return Walk::Stop;
         }
         if !is::valu(step.form()) {
-            seen.exec_write |= seen.later_write.is_some() && step.has_any(writes(EXEC));
-            return Walk::On;
+            seen.exec_write |= seen.later_write.is_some() && step.at == pair.first.at;
+            return unless_at_loop_head(step);
         }
         let is_written = |&(_, &source): &(u32, &_)| step.all(writes(VGPR)).any(|result| result.overlaps(source));
         let written = (0..).zip(&sources).filter(is_written).fold(0, |bits, (index, _)| bits | 1 << index);
@@ -42,7 +48,11 @@ pub fn reads_across_exec_write(reader: &Step) -> bool {
             seen.later_write.get_or_insert(seen.valus);
         }
         (seen.written, seen.valus) = (seen.written | written, seen.valus + 1);
-        Walk::On
+        unless_at_loop_head(step)
     });
     found
+}
+
+fn unless_at_loop_head(step: &Step) -> Walk {
+    if step.starts_loop() { Walk::Stop } else { Walk::On }
 }

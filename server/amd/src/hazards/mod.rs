@@ -27,7 +27,7 @@ mod step;
 mod tests;
 mod words;
 
-use gpuasm_analysis::distances::Shortfall;
+use gpuasm_analysis::distances::Requirement;
 
 pub use edits::spell;
 use row::Row;
@@ -37,6 +37,6 @@ fn rows() -> impl Iterator<Item = &'static Row> {
     [gcn::ROWS, matrix::ROWS, rdna1::ROWS, rdna3::ROWS, gfx1250::ROWS, expert::ROWS].into_iter().flatten()
 }
 
-fn row_of(shortfall: &Shortfall) -> &'static Row {
-    rows().nth(shortfall.requirement.row.into()).expect("requirements are made from rows")
+fn row_of(requirement: Requirement) -> &'static Row {
+    rows().nth(requirement.row.into()).expect("requirements are made from rows")
 }

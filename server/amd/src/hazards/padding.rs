@@ -61,10 +61,9 @@ pub fn spare(nop: &Step) -> u8 {
 fn aligns_loop(nop: &Step, block_end: InstrId) -> bool {
     let (amd, rest) = (nop.amd, nop.at..block_end);
     let is_filler = |at| Step::new(amd, at, NO_OPERAND).is_some_and(|it| it.op() == Op::S_NOP && states(&it) == 1);
-    let Some(next) = amd.cfg.blocks.get(amd.cfg.block_of(block_end) as usize) else { return false };
     rest.len() <= MAX_ALIGNMENT
         && rest.into_iter().all(is_filler)
-        && next.predecessors.iter().any(|&block| amd.cfg[block].instrs.start >= block_end)
+        && Step::new(amd, block_end, NO_OPERAND).is_some_and(|next| next.starts_loop())
 }
 
 fn is_packed(form: Form) -> bool {

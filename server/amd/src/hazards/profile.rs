@@ -52,9 +52,13 @@ impl Model for Amd<'_> {
         }
     }
 
+    fn is_advisory(&self, requirement: Requirement) -> bool {
+        row_of(requirement).severity.is_none()
+    }
+
     fn excuses(&self, shortfall: &Shortfall) -> bool {
-        let (row, pair) = (row_of(shortfall), || Pair::new(self, &shortfall.armed, shortfall.at, &shortfall.trip));
-        row.severity.is_none() || row.confirmed_by.is_some_and(|holds| pair().is_some_and(|pair| !holds(&pair)))
+        let pair = || Pair::new(self, &shortfall.armed, shortfall.at, &shortfall.trip);
+        row_of(shortfall.requirement).confirmed_by.is_some_and(|holds| pair().is_some_and(|pair| !holds(&pair)))
     }
 }
 

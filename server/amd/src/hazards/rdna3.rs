@@ -106,7 +106,7 @@ pub static ROWS: &[Row] = &[
     row("trans-use", Gfx1100..=Gfx1100, &[&TRANS_RESULT], (is::valu, sources(VGPR)), Drained(&[VA_VDST])),
     row("partial-forward", Gfx1100..=Gfx1150, &[&SALU_EXEC], (is::valu, WHOLE), Drained(&[VA_VDST]))
         .when(|pair| pair.elapsed[VALUS] > 0 && pair.second.all(sources(VGPR)).count() > 1)
-        .confirmed_by(|pair| forwarding::reads_across_exec_write(&pair.second)),
+        .confirmed_by(forwarding::reads_across_exec_write),
     row("mask-salu-write", Gfx1100..=Gfx1150, &[&MASK_BY_SALU], (is::alu, sources(SGPR | VCC)), Drained(&[SA_SDST])),
     row("mask-valu-write", Gfx1100..=Gfx1150, &[&MASK_BY_VALU], (is::valu, sources(SGPR)), Drained(&[VA_SDST])).warning(),
     row("mask-valu-write-vcc", Gfx1100..=Gfx1150, &[&VCC_MASK_BY_VALU], (is::valu, sources(VCC)), Drained(&[VA_VCC])).warning(),

@@ -76,6 +76,12 @@ impl<'a> Step<'a> {
         self.all(operands).next().is_some()
     }
 
+    /// Whether a branch further down leads to it.
+    pub fn starts_loop(&self) -> bool {
+        let (cfg, block) = (self.amd.cfg, self.amd.cfg.block_of(self.at));
+        cfg[block].instrs.start == self.at && cfg[block].predecessors.iter().any(|&from| from >= block)
+    }
+
     /// Whether the operand is the result, read as an accumulator.
     pub fn is_tied(&self) -> bool {
         self.access().zip(self.accesses().first()).is_some_and(|(own, result)| own.start == result.start)

@@ -15,7 +15,7 @@ use crate::{registers, timing};
 
 pub fn word(amd: &Amd, check: &Check, shortfall: &Shortfall) -> Finding {
     let Shortfall { at, armed, trip, requirement } = *shortfall;
-    let (row, chip) = (row_of(shortfall), amd.chip_at(at));
+    let (row, chip) = (row_of(requirement), amd.chip_at(at));
     let mnemonic = |at| amd.text(at).split_whitespace().next().unwrap_or_default();
     let access = |at, operand: u8| amd.accesses(at).get(usize::from(operand));
     let (first, second) = (access(armed.producer, armed.operand), access(at, trip.operand));

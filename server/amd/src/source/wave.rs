@@ -56,7 +56,7 @@ fn needs_wave64(statement: &str, dialect: Dialect) -> Option<bool> {
     let (mnemonic, operands) = split_word(statement);
     let is_logic = || ["s_wqm", "s_and", "s_or", "s_xor"].iter().any(|start| mnemonic.starts_with(start));
     match operands.split(',').next()? {
-        _ if mnemonic.ends_with("exec_b32") => Some(false),
+        _ if mnemonic.ends_with("exec_b32") || mnemonic == "s_wqm_b32" => Some(false),
         _ if mnemonic.ends_with("exec_b64") => Some(true),
         "exec" => Some(true),
         "exec_lo" => is_logic().then_some(false),

@@ -221,8 +221,10 @@ impl Analysis for Engine<'_> {
             self.cure(state, kinds);
             let before = notes.len();
             self.trip(at, state, kinds, |shortfall| {
-                reusable = false;
-                notes.extend(Some(shortfall).filter(|shortfall| !self.model.excuses(shortfall)));
+                if !self.model.is_advisory(shortfall.requirement) {
+                    reusable = false;
+                    notes.extend(Some(shortfall).filter(|shortfall| !self.model.excuses(shortfall)));
+                }
             });
             if self.profile.looks_back {
                 reusable = false;

@@ -110,6 +110,11 @@ pub trait Model {
     /// consumers rare.
     fn look_back(&self, _at: InstrId, _shortfalls: &mut Vec<Shortfall>) {}
 
+    /// Whether a requirement only keeps padding from being trimmed, and is never a shortfall.
+    fn is_advisory(&self, _requirement: Requirement) -> bool {
+        false
+    }
+
     /// Whether a shortfall is harmless after all. It may search the graph.
     fn excuses(&self, _shortfall: &Shortfall) -> bool {
         false

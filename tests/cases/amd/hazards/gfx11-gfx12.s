@@ -243,6 +243,15 @@ v_mov_b32 v9, 0
 v_mov_b32 v9, 0
 v_add_f32 v2, v0, v1
 
+=== gfx1100:wavefrontsize64 gfx1150:wavefrontsize64: the search ends at the head of a loop
+v_mov_b32 v0, 0
+loop:
+s_mov_b64 exec, -1
+v_mov_b32 v1, 0
+v_add_f32 v2, v0, v1
+s_waitcnt_depctr depctr_va_vdst(0)
+s_cbranch_scc0 loop
+
 === gfx1100 gfx1150: 32 lanes are safe
 v_mov_b32 v0, 0
 s_mov_b32 exec_lo, -1

@@ -9,6 +9,15 @@ v_rcp_f32 v1, v0
 v_nop
 v_add_f32 v2, v1, v1
 
+=== gfx1250: trans-coexec-source, bad on an SGPR
+v_s_exp_f32 s2, s3
+v_readfirstlane_b32 s3, v0 ; expect: wait-states needs 1 (trans-coexec-source)
+
+=== gfx1250: trans-coexec-source, good on an SGPR
+v_s_exp_f32 s2, s3
+v_nop
+v_readfirstlane_b32 s3, v0
+
 === gfx1250: trans-coexec-source, bad
 v_rcp_f32 v1, v0
 v_mov_b32 v0, 0 ; expect: wait-states needs 1 (trans-coexec-source)
