@@ -137,7 +137,7 @@ impl LanguageServer for Backend {
             }
             None => return Ok(None),
         };
-        Ok(Some(lenses.into_iter().map(reading::code_lens).collect()))
+        Ok(Some(lenses.into_iter().take(reading::MAX_LENSES).map(reading::code_lens).collect()))
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {

@@ -16,7 +16,7 @@ use crate::view::View;
 const MAX_LINES: u32 = 20_000;
 /// Up to this many instructions, lenses are computed for each request. Beyond it they come from the last survey.
 const MAX_FRESH_LENS_INSTRUCTIONS: u32 = 2000;
-const MAX_LENSES: usize = 200;
+pub const MAX_LENSES: usize = 200;
 const MAX_FOLDS: usize = 1000;
 
 fn bounded(view: View, lines: Lines<u32>) -> Lines<u32> {
