@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use gpuasm_analysis::InstrId;
-use gpuasm_analysis::counters::{Hazard, Hold};
+use gpuasm_analysis::counters::{Hazard, Hold, Pending};
 use gpuasm_isa::{Check, Code, Hint, HintKind};
 
 use crate::chip::{self, VOLTA};
@@ -95,7 +95,7 @@ fn scoreboards(check: &Check, at: InstrId) -> String {
             in_flight.iter().filter(|it| it.cover.weakest(scoreboard).is_some() && raises(it.producer)).collect();
         counted.sort_by_key(|pending| (pending.producer, pending.hold));
         counted.dedup_by_key(|pending| pending.producer);
-        let item = |pending: &&gpuasm_analysis::counters::Pending| {
+        let item = |pending: &&Pending| {
             let (line, name) =
                 (check.line_name(pending.producer), || check.machine.register_name(check.chip, pending.regs));
             match pending.hold {

@@ -41,6 +41,7 @@ pub enum Queue {
     Reduction,
     Special,
     TensorMemory,
+    MemoryBarrier,
     CopyGroup,
     Bulk,
     /// `BAR` up to sm_75, which lets earlier memory instructions read their sources first.
@@ -67,6 +68,7 @@ impl Queue {
             Self::ToUniform | Self::Special => "special-register read",
             Self::Reduction => "move to a uniform register",
             Self::TensorMemory => "tensor-memory access",
+            Self::MemoryBarrier => "mbarrier operation",
             Self::CopyGroup => "group of copies",
             Self::Bulk => "bulk operation",
             Self::Barrier | Self::Other | Self::Unknown => "operation",
@@ -76,7 +78,7 @@ impl Queue {
     pub fn finishes_in_order(self, sm: Sm) -> bool {
         match self {
             Self::Global | Self::Memory | Self::Texture if sm < VOLTA => true,
-            Self::Global | Self::Memory | Self::Constant | Self::Special | Self::Bulk => false,
+            Self::Global | Self::Memory | Self::Constant | Self::Special | Self::Bulk | Self::MemoryBarrier => false,
             Self::Barrier | Self::Other | Self::Unknown => false,
             _ => true,
         }

@@ -1,7 +1,7 @@
 //! A copy of one kernel whose control fields can be changed without any text.
 
 use gpuasm_analysis::counters::{self, Conflict, Note};
-use gpuasm_analysis::{Access, Cfg, Flags, Flow, Instr, InstrId, Kernel, Links, Program, Regs, Sync, distances};
+use gpuasm_analysis::{Access, Cfg, Flags, Flow, Instr, InstrId, Kernel, Links, Program, Regs, Sync, Wait, distances};
 
 use crate::control::{Control, MAX_STALL, SCOREBOARDS};
 use crate::detail::{Detail, Traits};
@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
             // A stall past the limit stands for NOPs, and those end every fixed latency but a matrix operation's.
             let control = Control { stall: control.stall.min(MAX_STALL), ..control };
             let detail = Detail { control, traits: old.traits - Traits::BARE - Traits::SCHEDULED, ..old };
-            let is_counted = |wait: &gpuasm_analysis::Wait| {
+            let is_counted = |wait: &Wait| {
                 wait.count > 0 || wait.counter >= SCOREBOARDS || old.control.waits >> wait.counter & 1 == 0
             };
             let mut syncs: Syncs = original.waits(instr).filter(is_counted).map(Sync::Wait).collect();

@@ -8,12 +8,12 @@ mod draft;
 use std::ops::Range;
 
 use gpuasm_analysis::counters::{Conflict, Hold};
-use gpuasm_analysis::{Flags, InstrId, Kernel};
+use gpuasm_analysis::{Access, Flags, Instr, InstrId, Kernel};
 use gpuasm_isa::Check;
 
 use self::draft::Draft;
 use crate::chip::{self, VOLTA};
-use crate::control::{Control, SCOREBOARDS};
+use crate::control::{Control, Notation, SCOREBOARDS};
 use crate::detail::{Detail, Traits};
 use crate::model::Graph;
 use crate::queue::Queue;
@@ -87,20 +87,10 @@ fn starting_fields(check: &Check, kernel: &Kernel, is_free: &dyn Fn(InstrId) -> 
     });
     let start = |(at, awaited): (InstrId, u8)| {
         let (instr, detail) = (&check.program[at], graph.detail(at));
-        let (old, opcode) = (detail.control, table::of(instr));
+        let old = detail.control;
         let is_opaque = detail.is(Traits::ORDERS) || instr.flags.contains(Flags::UNKNOWN);
         let kept = |barrier: Option<u8>| barrier.filter(|it| is_opaque || awaited >> it & 1 == 1);
-        let stall = match opcode.least_stall {
-            _ if !detail.is(Traits::BARE) => {
-                if detail.has_plain_stall(instr) || detail.is(Traits::SCHEDULED) {
-                    1
-                } else {
-                    old.stall
-                }
-            }
-            5 if opcode.unit == Unit::Branch && chip::sm(instr.chip) < VOLTA => MAXWELL_BRANCH_STALL,
-            least => least,
-        };
+        let stall = starting_stall(instr, detail);
         let fresh =
             Control { read_barrier: kept(old.read_barrier), write_barrier: kept(old.write_barrier), stall, ..old };
         if is_free(at) { fresh } else { old }
@@ -116,6 +106,19 @@ fn starting_fields(check: &Check, kernel: &Kernel, is_free: &dyn Fn(InstrId) -> 
         }
     }
     fields
+}
+
+fn starting_stall(instr: &Instr, detail: Detail) -> u8 {
+    let (opcode, old) = (table::of(instr), detail.control.stall);
+    let branches = matches!(opcode.role, Role::Jump | Role::Return | Role::Exit | Role::Pop(_));
+    // ptxas gives every branch a longer stall than 1. NAK does not.
+    let is_blank = detail.is(Traits::BARE) || (branches && old == 1 && detail.notation != Notation::Nak);
+    match opcode.role {
+        _ if !is_blank && (detail.has_plain_stall(instr) || detail.is(Traits::SCHEDULED)) => 1,
+        _ if !is_blank => old,
+        role if (branches || role == Role::Call) && chip::sm(instr.chip) < VOLTA => MAXWELL_BRANCH_STALL,
+        _ => opcode.least_stall,
+    }
 }
 
 /// Adds the wait that a conflict needs. Returns whether that changed anything.
@@ -141,7 +144,7 @@ fn pair(check: &Check, kernel: &Kernel, is_free: &dyn Fn(InstrId) -> bool, field
         let is_arithmetic = Queue::of(one).is_none() && matches!(table::of(one).unit, Unit::Alu | Unit::Fma);
         let is_partner =
             matches!(table::of(next).unit, Unit::Shared | Unit::Global | Unit::Math | Unit::Convert | Unit::Texture);
-        let clashes = |mine: &gpuasm_analysis::Access| {
+        let clashes = |mine: &Access| {
             program.accesses(next).iter().any(|theirs| (mine.write || theirs.write) && mine.regs.overlaps(theirs.regs))
         };
         // Only one of the two can read a constant.
@@ -150,7 +153,7 @@ fn pair(check: &Check, kernel: &Kernel, is_free: &dyn Fn(InstrId) -> bool, field
             && is_partner
             && is_free(at)
             && !one.flags.contains(Flags::SYNC_ONLY)
-            && Detail::of(one).notation != crate::control::Notation::Nak
+            && Detail::of(one).notation != Notation::Nak
             && (fields[index].stall, fields[index + 1].waits) == (1, 0)
             && check.cfg.block_of(at) == check.cfg.block_of(at + 1)
             && !program.accesses(one).iter().any(clashes)

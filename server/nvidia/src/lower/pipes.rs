@@ -107,7 +107,7 @@ impl Pipe {
                 Self { holds_uniform_sources: opcode.name != "UTCSHIFT", ..queued(Queue::Bulk, Port::Decoupled) }
             }
             Unit::MemoryBarrier => {
-                Self { holds_uniform_sources: statement.has("EXCH"), ..queued(Queue::Other, Port::Decoupled) }
+                Self { holds_uniform_sources: statement.has("EXCH"), ..queued(Queue::MemoryBarrier, Port::Decoupled) }
             }
             Unit::Barrier if sm < 80 => queued(Queue::Barrier, if sm < VOLTA { Port::Decoupled } else { Port::Memory }),
             Unit::Other | Unit::Barrier => queued(Queue::Other, Port::Decoupled),
