@@ -54,7 +54,7 @@ def compile_for(target: str, folder: Path, flags: tuple[str, ...] = ()) -> Path:
     source = folder / f"instructions{''.join(flags)}.{target}.ptx"
     source.write_text("\n".join(module))
     cubin = source.with_suffix(".cubin")
-    command = ["ptxas", "-w", *flags, f"-arch={target}", source, "-o", cubin]
+    command = ["ptxas", "-w", *flags, f"-arch={target}", str(source), "-o", str(cubin)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(done.stderr)

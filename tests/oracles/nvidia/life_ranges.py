@@ -19,7 +19,7 @@ class Use(NamedTuple):
 
 
 def listing(cubin: Path) -> str:
-    command = ["nvdisasm", "-c", "-hex", "-novliw", "-plr", "-lrm", "narrow", cubin]
+    command = ["nvdisasm", "-c", "-hex", "-novliw", "-plr", "-lrm", "narrow", str(cubin)]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 

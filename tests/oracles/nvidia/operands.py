@@ -38,7 +38,7 @@ def differences(text: str, program: Path, tally: Counter[str]) -> Iterator[str]:
     ours = {int(row.split()[0]): row.split(" ", 1)[1].split("|") for row in output.splitlines()}
     for theirs in life_ranges.uses(text):
         reads, writes = (set(names.split()) - {"CC"} for names in ours[theirs.line])
-        if (reads, writes) == (theirs.reads, theirs.writes):
+        if reads == theirs.reads and writes == theirs.writes:
             tally["agree"] += 1
         elif reason := known_difference(theirs, reads, writes):
             tally[reason] += 1

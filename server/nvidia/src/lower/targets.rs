@@ -25,14 +25,7 @@ pub fn push(opcode: &Opcode, statement: &Statement, instr: &mut Instr, detail: &
     let target = statement.operands.last().filter(|_| !listed && !in_register);
     match (opcode.role, target) {
         (Role::Jump | Role::Call | Role::Push(_), Some(target)) => marker.mark(target),
-        (Role::Pop(_) | Role::Mentions, Some(target))
-            if matches!(target.kind, OperandKind::Name | OperandKind::Symbol) =>
-        {
-            // Registers of the convergence barriers are names too, as far as operands go.
-            if !matches!(target.text.as_bytes(), [b'B' | b'b', b'0'..=b'9', ..]) {
-                marker.mark(target);
-            }
-        }
+        (Role::Pop(_) | Role::Mentions, Some(target)) if is_label(target) => marker.mark(target),
         _ => {}
     }
     detail.traits.set(Traits::COMPUTED, opcode.role == Role::Jump && in_register && !listed);
@@ -54,6 +47,12 @@ pub fn push(opcode: &Opcode, statement: &Statement, instr: &mut Instr, detail: &
         _ if conditional || detail.guard.is_some() => Flow::Branch,
         _ => Flow::Jump,
     };
+}
+
+/// Registers of the convergence barriers are names too, as far as operands go.
+fn is_label(operand: &Operand) -> bool {
+    matches!(operand.kind, OperandKind::Name | OperandKind::Symbol)
+        && !matches!(operand.text.as_bytes(), [b'B' | b'b', b'0'..=b'9', ..])
 }
 
 struct Marker<'a> {

@@ -76,7 +76,7 @@ impl Names {
                 return Err(too_many());
             }
         }
-        let kind = node.child(Kind::MappingKind).map_or(":", |kind| kind.text());
+        let kind = node.child(Kind::MappingSign).map_or(":", |kind| kind.text());
         let (mut declared, mut aliases) = (Vec::<Declaration>::new(), Vec::new());
         for pattern in node.children().filter(|it| it.kind() == Kind::NamePattern) {
             let (names, alias) = expand(pattern.text(), assembler_picks)?;

@@ -33,7 +33,8 @@ pub enum Kind {
     Heading,
     RegisterMapping,
     NumberRange,
-    MappingKind,
+    #[strum(serialize = "mapping_kind")]
+    MappingSign,
     NamePattern,
 }
 
