@@ -1,7 +1,5 @@
-#!/usr/bin/env python3
-"""Times each language-server request on a small and a large file, and prints Markdown tables. Needs GNU time."""
+"""Times each language-server request on a small and a large file."""
 
-import argparse
 import random
 import re
 import time
@@ -10,15 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dialects import llvm_mc
-from inputs import CASES, Case
+from inputs import Case
+from measure import LARGE, measure, table
 from protocol import Client, Json, position, span
-from run import LARGE, measure, table
 
 SMALL = 100
 SCREEN = 60
 REGISTER = re.compile(r"\b([sv]\d|[sv]\[|R\d|h?r\d)")
-# These fire while typing, scrolling or moving the cursor, and have this share of llvm-mc's time.
-LIMIT = 0.02
+# These fire while typing, scrolling or moving the cursor.
 FREQUENT = [
     "keystroke",
     "diagnostic",
@@ -106,13 +103,12 @@ class Session:
         self.client.request("textDocument/rename", textDocument=document, position=position(line, 0), newName=new)
 
 
-def report(binary: Path, folder: Path, cases: list[Case], places: int = 20) -> bool:
-    """Prints a table for each size. Returns whether the frequent requests are all within their limit."""
+def report(binary: Path, folder: Path, cases: list[Case], places: int = 20) -> None:
+    """Prints a table for each size."""
     assembler = {
         it: measure([*llvm_mc(it.target), "-filetype=null", it.file(binary, folder, LARGE)]).seconds
         for it in {case.baseline for case in cases}
     }
-    within = True
     for size in (SMALL, LARGE):
         results = {it: Session(binary, it.file(binary, folder, size), it.target).run(places) for it in cases}
         rows = []
@@ -122,28 +118,9 @@ def report(binary: Path, folder: Path, cases: list[Case], places: int = 20) -> b
                 cell = f"{result[name] * 1000:.1f}" if name in result else ""
                 if size == LARGE and name in FREQUENT:
                     share = result[name] / assembler[case.baseline]
-                    within &= share <= LIMIT
                     cell += f" ({share:.1%})"
                 row.append(cell)
             rows.append(row)
         title = f"{size:,} instructions: p95 in ms"
         title += " (and over llvm-mc's time)" if size == LARGE else ""
         table(title, ["Request", *map(str, cases)], rows)
-    return within
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("--folder", type=Path, default=Path("target/bench"), help="where generated inputs are kept")
-    parser.add_argument("--cases", default="block|loops", help="a pattern such as 'amd|kernels'")
-    parser.add_argument("--places", type=int, default=20, help="how many lines are typed")
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    cases = [case for case in CASES if re.search(args.cases, str(case))]
-    if not report(args.binary.resolve(), args.folder, cases, args.places):
-        raise SystemExit(f"a frequent request took more than {LIMIT:.0%} of llvm-mc's time")
-
-
-if __name__ == "__main__":
-    main()

@@ -4,53 +4,17 @@
 import argparse
 import functools
 import json
-import os
 import re
 import subprocess
-import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+import requests
 from dialects import llvm_mc
 from inputs import CASES, Case
+from measure import LARGE, Usage, measure, table
 
 SIZES = [100, 10_000, 100_000, 1_000_000]
-# The size at which commands and requests are compared.
-LARGE = 100_000
 COMMANDS = ["check --hints", "fix", "fix --tighten", "fix --resync", "fix --serial", "report", "report --format html"]
-
-
-@dataclass(frozen=True)
-class Usage:
-    seconds: float
-    mebibytes: float
-
-
-def once(command: Sequence[str | Path], stdin: Path) -> Usage:
-    # A child of Python would count Python's own memory in its peak.
-    with tempfile.NamedTemporaryFile("r") as peak, stdin.open() as text:
-        timed = ["time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
-        child = subprocess.Popen(timed, stdin=text, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in ((0,) if str(command[0]).startswith("llvm") else (0, 1)):
-            raise SystemExit(f"{' '.join(map(str, command))} ended with {child.returncode}")
-        return Usage(usage.ru_utime + usage.ru_stime, int(peak.read()) / 1024)
-
-
-def measure(command: Sequence[str | Path], stdin: Path = Path(os.devnull)) -> Usage:
-    """The least CPU time of up to nine runs, which stop after two seconds in all."""
-    runs: list[Usage] = []
-    while len(runs) < 9 and sum(run.seconds for run in runs) < 2:
-        runs.append(once(command, stdin))
-    return min(runs, key=lambda run: run.seconds)
-
-
-def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 class Bench:
@@ -103,6 +67,21 @@ class Bench:
         return [size, *(f"{it.seconds * 1000:.0f} ms" for it in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}x"]
 
 
+def compare_files(binary: Path, files: list[Path]) -> None:
+    """The first file is AMD assembly, on which llvm-mc sets the pace for all."""
+    check = [str(binary), "check", "--format", "json"]
+    reports = [json.loads(subprocess.check_output([*check, file]))["files"][0] for file in files]
+    assembler = measure([*llvm_mc(reports[0]["target"]), "-filetype=null", files[0]])
+    pace = assembler.seconds / reports[0]["instructions"]
+
+    def row(file: Path, instructions: int) -> list[object]:
+        seconds = measure([*check, file]).seconds
+        return [file.name, f"{instructions:,}", f"{seconds * 1000:.0f} ms", f"{pace * instructions / seconds:.1f}x"]
+
+    rows = (row(file, report["instructions"]) for file, report in zip(files, reports))
+    table(f"llvm-mc takes {assembler.seconds * 1000:.0f} ms on the first", ["File", "Instructions", "`check`", "Speed"], rows)
+
+
 def main() -> None:
     parts = ["check", "commands", "report", "server"]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -110,12 +89,15 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path("target/bench"), help="where generated inputs are kept")
     parser.add_argument("--cases", default="", help="a pattern such as 'amd|loops'")
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--parts", nargs="*", choices=parts, default=parts)
+    parser.add_argument("--files", type=Path, nargs="+", help="correct files of your own too; AMD assembly first")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     bench = Bench(args.binary.resolve(), args.folder, args.sizes)
     cases = [case for case in CASES if re.search(args.cases, str(case))]
 
+    if args.files:
+        compare_files(bench.binary, args.files)
     if "check" in args.parts:
         header = ["Input", *(f"{size:,}" for size in args.sizes), "Last step: time, memory", f"Memory at {LARGE:,}"]
         table("`check`: CPU time, and speed per instruction over llvm-mc's", header, map(bench.check_row, cases))
@@ -125,6 +107,8 @@ def main() -> None:
     if "report" in args.parts:
         rows = map(bench.report_row, [size for size in args.sizes if size <= LARGE])
         table("`report` beside llvm-mca, on one block", ["Instructions", "gpuasm", "llvm-mca", "Speed"], rows)
+    if "server" in args.parts:
+        requests.report(bench.binary, args.folder, [case for case in cases if case.form in ("block", "loops", "macros")])
 
 
 if __name__ == "__main__":
