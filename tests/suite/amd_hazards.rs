@@ -34,6 +34,14 @@ fn tighten_keeps_the_alignment_of_a_loop() {
 }
 
 #[test]
+fn serial_settles_when_it_has_to_add_a_cure() {
+    let text = "v_cmpx_eq_u32 v0, v1\nv_permlanex16_b32 v2, v3, s0, s1\ns_endpgm\n";
+    let serial = rewritten(&open(text, "gfx1201"), Mode::Serial);
+    assert!(serial.source().text().contains("v_mov_b32_e32 v3, v3"));
+    assert_eq!(rewritten(&serial, Mode::Serial).source().text(), serial.source().text());
+}
+
+#[test]
 fn serial_outlasts_every_hazard_and_settles() {
     let wmma = "v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[0:7]\n";
     for (target, first, between) in [("gfx950", MFMA, "s_nop 7\n"), ("gfx1250", wmma, "s_wait_alu 0\n")] {

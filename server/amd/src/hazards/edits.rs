@@ -48,7 +48,7 @@ fn serialise(plan: &mut Plan, at: InstrId) -> Option<()> {
     let (amd, step) = (plan.amd, Step::new(plan.amd, at, NO_OPERAND)?);
     let next = padding::next_work(amd, at)?.at;
     let is_work = is::alu(step.form()) && !is::counter_wait(step.form()) || !is::salu(step.form());
-    if !is_work || amd.program[at].flow != Flow::Next || step.op() == Op::V_NOP || plan.before_prefixes(next) <= at {
+    if !is_work || amd.program[at].flow != Flow::Next || step.is_idle() || plan.before_prefixes(next) <= at {
         return None;
     }
     let (mut profile, mut cure) = (Profile::default(), Cure::nothing(step.family()));

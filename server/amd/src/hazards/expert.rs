@@ -19,7 +19,7 @@ use crate::table::{Encoding, Form, Op, Traits};
 const fn result_of(unit: Class) -> Cause {
     Cause {
         mode: Mode::Expert,
-        only: Some(|it| !is_idle_move(it)),
+        only: Some(|it| !it.is_idle()),
         superseded_by: is::valu,
         counted_by: unit,
         waited_for: (is::wait, |it| it.depctr(VA_VDST)),
@@ -62,11 +62,6 @@ fn count_just_before(second: &Step) -> u8 {
     let is_padding = |step: &Step| is::encoded(step.form(), Encoding::Sopp) || step.op() == Op::V_NOP;
     let run = before.map_while(|at| Step::new(second.amd, at, NO_OPERAND)).take_while(is_padding);
     run.map(|step| step.count(&[Load, Store, Sample, Bvh, Ds])).fold(NEVER, u8::min)
-}
-
-/// The cure of `cmpx-permlane`, which changes no value.
-fn is_idle_move(valu: &Step) -> bool {
-    valu.op() == Op::V_MOV_B32 && !valu.instr.is(Traits::DPP) && valu.all(reads(VGPR)).eq([valu.regs()])
 }
 
 /// A wrong address costs it only time.

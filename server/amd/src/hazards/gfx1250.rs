@@ -40,7 +40,7 @@ static ASYNC_ARRIVAL: Cause = Cause { by: is_async_arrival, is_searched: false, 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = &[
     row("trans-coexec", Gfx1250..=Gfx1250, &[&TRANS_RESULT], (is::valu_but_trans, reads(VGPR | SGPR)), Valus(1)),
-    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (|it| is::valu_but_trans(it) && !is_dual(it), writes(VGPR | SGPR).only(&[Vdst])), Valus(1)).warning(),
+    row("trans-coexec-source", Gfx1250..=Gfx1250, &[&TRANS_SOURCE], (|it| is::valu_but_trans(it) && !is_dual(it), writes(VGPR | SGPR).only(&[Vdst])), Valus(1)),
     row("wmma-coexec-wmma", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (is::xdl_wmma, reads(VGPR)), ValusAfter(|it| valus_after(it) + 1))
         .when(is_a_b_or_index),
     row("wmma-coexec-read", Gfx1250..=Gfx1250, &[&WMMA_RESULT], (coexecutes, reads(VGPR)), ValusAfter(valus_after)),

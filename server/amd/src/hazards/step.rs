@@ -3,13 +3,13 @@
 use gpuasm_analysis::distances::NEVER;
 use gpuasm_analysis::{Access, InstrId, Regs};
 
-use super::operands::Operands;
+use super::operands::{Operands, VGPR, reads, writes};
 use crate::chip::Family;
 use crate::counters::Counter;
 use crate::decoded::{self, Decoded};
 use crate::lower::symbolic::{DEPCTR, Field};
 use crate::machine::Amd;
-use crate::table::{Encoding, Form, Op, Role};
+use crate::table::{Encoding, Form, Op, Role, Traits};
 
 pub const SA_SDST: Field = DEPCTR[1];
 pub const VA_VDST: Field = DEPCTR[2];
@@ -74,6 +74,16 @@ impl<'a> Step<'a> {
 
     pub fn has_any(&self, operands: Operands) -> bool {
         self.all(operands).next().is_some()
+    }
+
+    /// Whether it changes nothing, like the instructions that cure a hazard by being there.
+    pub fn is_idle(&self) -> bool {
+        match self.op() {
+            Op::V_NOP => true,
+            Op::S_MOV_B32 => self.accesses().is_empty(),
+            Op::V_MOV_B32 => !self.instr.is(Traits::DPP) && self.all(reads(VGPR)).eq(self.all(writes(VGPR))),
+            _ => false,
+        }
     }
 
     /// Whether a branch further down leads to it.
