@@ -40,7 +40,8 @@ function M.detect(buf, needed)
     local matching = {}
     -- Every text file pays for this. Vim's backtracking engine, given one pattern at a time, is by far the quickest.
     for _, pattern in ipairs(language.patterns) do
-      for _, match in ipairs(vim.fn.matchstrlist(lines, [[\%#=1\v\C]] .. pattern)) do
+      local matches = vim.fn.matchstrlist(lines, [[\%#=1\v\C]] .. pattern) --[=[@as { idx: integer }[]]=]
+      for _, match in ipairs(matches) do
         matching[match.idx] = true
       end
       if vim.tbl_count(matching) >= needed then
