@@ -127,6 +127,16 @@ fn folders_skip_what_is_ignored_or_not_gpu_assembly() {
 }
 
 #[test]
+fn a_hook_may_be_given_only_other_files() {
+    let folder = Folder::new();
+    folder.write("cpu.s", "\tret\n");
+    for command in ["check", "fix", "report"] {
+        assert_eq!(folder.run(&format!("{command} .")).status, 2);
+        assert_eq!(folder.run(&format!("{command} --skip-other cpu.s")).status, 0);
+    }
+}
+
+#[test]
 fn project_settings_apply_by_path_and_flags_outrank_them() {
     let folder = Folder::new();
     let config = "target = 'gfx942'\ninclude = ['inc']\ndefine = { OUT = 4 }\n\

@@ -13,8 +13,8 @@ pub fn run(args: &CheckArgs) -> anyhow::Result<Outcome> {
     let inputs = Inputs::find(&args.input)?;
     let (reports, outcome) = output::successes(inputs.each(|input| check(&inputs, input, args)));
     let reports: Vec<FileReport> = reports.into_iter().flatten().collect();
-    if reports.is_empty() && outcome == Outcome::Clean && !args.input.skip_other {
-        anyhow::bail!("no GPU assembly was found there");
+    if reports.is_empty() {
+        inputs.found_nothing(outcome)?;
     }
     output::print(&reports, args.format, args.hints)?;
     Ok(outcome.max(verdict(&reports)))

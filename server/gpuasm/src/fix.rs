@@ -30,8 +30,7 @@ pub fn run(args: &FixArgs) -> anyhow::Result<Outcome> {
         remaining.push(file.remaining);
     }
     if remaining.is_empty() {
-        ensure!(outcome != Outcome::Clean, "no GPU assembly was found there");
-        return Ok(outcome);
+        return inputs.found_nothing(outcome);
     }
     let mut log = output::stderr();
     output::text::alarms(&mut log, &remaining)?;

@@ -11,8 +11,8 @@ use gpuasm_isa::Settings;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::VENDORS;
 use crate::args::InputArgs;
+use crate::{Outcome, VENDORS};
 
 pub struct Input {
     /// As given, or as found under a folder that was given.
@@ -84,6 +84,12 @@ impl<'a> Inputs<'a> {
             Options { target: self.args.target.clone(), is_named: input.is_named, settings, ..Options::default() };
         self.projects.configure(&input.path, &mut options)?;
         Ok(options)
+    }
+
+    /// Finding no GPU assembly is an error of its own, unless a file has failed or it was expected.
+    pub fn found_nothing(&self, outcome: Outcome) -> anyhow::Result<Outcome> {
+        ensure!(outcome != Outcome::Clean || self.args.skip_other, "no GPU assembly was found there");
+        Ok(outcome)
     }
 
     /// Works on the files in parallel, and returns the results in their order. An error names its file.

@@ -21,8 +21,7 @@ pub fn run(args: &ReportArgs) -> anyhow::Result<Outcome> {
     let (reports, outcome) = output::successes(inputs.each(report));
     let mut reports: Vec<Report> = reports.into_iter().flatten().collect();
     if reports.is_empty() {
-        ensure!(outcome == Outcome::Failed || args.input.skip_other, "no GPU assembly was found there");
-        return Ok(outcome);
+        return inputs.found_nothing(outcome);
     }
     if !kernel.is_empty() {
         reports.retain(Report::has_kernels);
