@@ -39,7 +39,9 @@ class Case:
             text = programs.with_faults(vendor, Case(self.vendor, "block").file(binary, folder, size).read_text())
         elif self.form in SHAPES:
             bare = programs.bare(vendor, self.form, size)
-            fix = [str(binary), "fix", "--target", self.target, "-"]
+            # Plain `fix` leaves the delays that only Mesa's count asks for, and each of those is an info.
+            mode = ["--resync"] if self.vendor == "adreno" else []
+            fix = [str(binary), "fix", *mode, "--target", self.target, "-"]
             text = subprocess.run(fix, input=bare, text=True, capture_output=True, check=True).stdout
         else:
             text = DIALECTS[self.vendor][self.form](Case(self.vendor, "loops").file(binary, folder, size))

@@ -175,6 +175,14 @@ fn fix_filters_standard_input_and_diff_writes_nothing() {
 }
 
 #[test]
+fn resync_writes_the_padding_that_only_some_sources_ask_for() {
+    let (folder, text) = (Folder::new(), "v_cmp_lt_f32 vcc, v0, v1\nv_cndmask_b32 v2, v0, v1, vcc\ns_endpgm\n");
+    let fixed = |flags: &str| finish(folder.command(&format!("fix{flags} -t gfx942 -")), text.as_bytes());
+    assert_eq!(fixed("").text(), text);
+    assert_eq!(fixed(" --resync").text(), text.replace("v_cndmask", "s_nop 1\nv_cndmask"));
+}
+
+#[test]
 fn a_streamed_dump_keeps_its_line_numbers_and_targets() {
     let padding = format!("{}\n", " ".repeat(999)).repeat(3000);
     let function = |name| {

@@ -6,7 +6,9 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(to_bytes).collect()
 }
 
-const FORMS: [(&str, fn(&str) -> Vec<u8>); 9] = [
+type Save = fn(&str) -> Vec<u8>;
+
+const FORMS: [(&str, Save); 9] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("CR", |text| text.replace('\n', "\r").into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),

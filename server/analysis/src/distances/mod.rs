@@ -110,7 +110,7 @@ pub trait Model {
     /// consumers rare.
     fn look_back(&self, _at: InstrId, _shortfalls: &mut Vec<Shortfall>) {}
 
-    /// Whether a requirement only keeps padding from being trimmed, and is never a shortfall.
+    /// Whether a requirement is one that rewrites honour, but that is never reported.
     fn is_advisory(&self, _requirement: Requirement) -> bool {
         false
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Armed, Armory, Engine, NEVER, Solution, Ticks};
+use super::{Armed, Armory, Engine, NEVER, Shortfall, Solution, Ticks};
 use crate::{Cfg, Flags, Flow, InstrId, Program};
 
 /// A hazard that is still armed after this many instructions keeps its padding.
@@ -44,6 +44,18 @@ impl Engine<'_> {
                 found.extend((trim > 0).then_some((at, trim)));
             }
         }
+        found
+    }
+
+    /// Where these instructions fall short of an advisory requirement.
+    pub fn advised(&mut self, solution: &Solution, instrs: Range<InstrId>) -> Vec<Shortfall> {
+        let (model, mut found) = (self.model, Vec::new());
+        solution.replay(&mut Engine::new(model), instrs, |at, armed| {
+            let mut state = armed.clone();
+            self.load(at, u64::MAX, state.1);
+            self.cure(&mut state, u64::MAX);
+            self.trip(at, &state, u64::MAX, |it| found.extend(model.is_advisory(it.requirement).then_some(it)));
+        });
         found
     }
 

@@ -119,6 +119,11 @@ impl<'a> Rewriter<'a> {
                 let check = analysis.check();
                 Edit::normalise(check.machine.reallocate(&check, check.program.on_lines(lines)))
             });
+            self.fix();
+            self.change(|check, instrs| {
+                let advised = distances::Engine::new(&*check.machine).advised(check.distances, instrs);
+                advised.into_iter().filter(|it| may_change(check, it.at)).map(Change::Pad).collect()
+            });
             self.tighten();
             if self.document.source().text() == before {
                 break;
