@@ -131,7 +131,10 @@ impl Path {
                 shortfalls.extend(requirement.map(|requirement| Shortfall { at, trip, armed, requirement }));
             }
         }
-        let is_unsafe = shortfalls.iter().any(|it| it.missing() > 0 && !distances::Model::excuses(&*check.machine, it));
+        let is_unsafe = shortfalls
+            .iter()
+            .filter(|it| it.missing() > 0)
+            .any(|it| !check.machine.is_advisory(it.requirement) && !distances::Model::excuses(&*check.machine, it));
         self.armed.retain(|armed| !profile.disarms.iter().any(|probe| selects(probe, armed)));
         for armed in &mut self.armed {
             let mut ticks = profile.ticks;

@@ -97,7 +97,8 @@ impl Pass<'_> {
         let is_plain = outcome.is_ok()
             && (self.out.marks.len(), self.counted_calls) == (marks, counted)
             && (state.macros.fingerprint(), &state.entries) == (before.macros.fingerprint(), &before.entries);
-        let size = (self.out.len() - extent.instrs()) as usize + names.len() + 1;
+        // Running out of budget takes instructions away.
+        let size = self.out.len().saturating_sub(extent.instrs()) as usize + names.len() + 1;
         let mut records = self.memo.lock();
         let Some(known) = records.spellings.get_mut(&spelling) else { return outcome };
         if !is_plain || size > MAX_SIZE / 8 {
