@@ -36,6 +36,31 @@ fn each_form_of_each_vendor() {
     }
 }
 
+#[test]
+fn the_examples_are_recognised_in_each_form() {
+    for path in crate::common::files_in("examples") {
+        let (folder, text) = (Folder::new(), std::fs::read_to_string(&path).unwrap());
+        let verdict = |bytes: Vec<u8>| {
+            let ran = folder.write("k", bytes).run("check --format json k");
+            (ran.json()["files"][0]["target"].clone(), ran.findings())
+        };
+        let expected = verdict(text.clone().into());
+        assert!(expected.0.is_string() && expected.1.len() == 1, "{expected:?}");
+        for (form, save) in FORMS {
+            assert_eq!(verdict(save(&text)), expected, "{} {form}", path.display());
+        }
+    }
+}
+
+#[test]
+fn colour_codes_are_named() {
+    for (target, name, text) in FAULTY {
+        let coloured = text.replacen(", ", ", \x1b[31m", 1);
+        let ran = Folder::new().write(name, coloured).run(&format!("check -t {target} {name}"));
+        assert!(ran.text().contains("terminal colour codes") && !ran.text().contains('\x1b'), "{}", ran.text());
+    }
+}
+
 #[cfg(unix)]
 mod writing {
     use std::fs;

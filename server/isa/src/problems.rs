@@ -22,6 +22,9 @@ pub(crate) fn report(code: &Code, links: &Links, findings: &mut Vec<Finding>) {
             }
         }
         let message = match run.len() - 1 {
+            _ if code.source.line(first.origin.line).contains("\x1b[") => {
+                "this line has terminal colour codes; save the text without them".to_owned()
+            }
             0 => first.message.clone(),
             more if last.origin.line == first.origin.line => format!("{} ({more} more here)", first.message),
             more => {

@@ -46,6 +46,11 @@ impl Source {
         if self.text.len() <= bytes { &self.text } else { &self.text[..self.line_start(self.line_at(bytes))] }
     }
 
+    /// The lines that start in the first `bytes`.
+    pub fn head_lines(&self, bytes: usize) -> impl Iterator<Item = &str> {
+        (0..self.line_count()).take_while(move |&line| self.line_start(line) < bytes).map(|line| self.line(line))
+    }
+
     /// The offsets of a word that holds no line ending. After an edit, only the lines that it touched are searched.
     pub fn find_all(&self, word: &'static str) -> impl Iterator<Item = usize> + use<> {
         let offsets = self.searches.find(&self.text, word);

@@ -210,7 +210,7 @@ fn resembles_instruction(statement: &str) -> bool {
 }
 
 fn is_log(source: &Source) -> bool {
-    source.head(HEAD_BYTES).lines().take(16).any(|line| Frame::of(line).is_present()) || has_listing(source)
+    source.head_lines(HEAD_BYTES).take(16).any(|line| Frame::of(line).is_present()) || has_listing(source)
 }
 
 /// Whether a driver's heading or a decoder's prefix stands anywhere in the text.
@@ -230,6 +230,6 @@ pub(crate) fn recognises(source: &Source) -> bool {
                 && Mnemonic::parse(opcode).is_some()
                 && !statement.contains('#'))
     };
-    source.head(HEAD_BYTES).lines().any(is_ours)
+    source.head_lines(HEAD_BYTES).any(is_ours)
         || (has_listing(source) && memmem::find(source.text().as_bytes(), b"r0.x").is_some())
 }

@@ -61,9 +61,7 @@ fn is_mesa_log(line: &str) -> bool {
 
 /// Without the blanks around them.
 pub fn head_lines(source: &Source) -> impl Iterator<Item = &str> {
-    (0..source.line_count())
-        .take_while(|&line| source.line_start(line) < HEAD_BYTES)
-        .map(|line| source.line(line).trim_ascii())
+    source.head_lines(HEAD_BYTES).map(str::trim_ascii)
 }
 
 /// The same from where the code starts, which in a dump of Mesa's may be far down.

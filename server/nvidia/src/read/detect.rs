@@ -49,7 +49,7 @@ fn target_in_elf_flags(text: &str) -> Option<String> {
 
 /// A dump of several targets may start with one that is too old; its first supported one stands for the file.
 pub fn declared_target(source: &Source) -> Option<String> {
-    let first = source.head(HEADER_BYTES).lines().find_map(target_in)?;
+    let first = source.head_lines(HEADER_BYTES).find_map(target_in)?;
     let later = std::iter::once_with(|| source.lines_with("code for sm_")).flatten().filter_map(target_in);
     std::iter::once(first.clone()).chain(later).find(|name| chip::parse(name).is_some()).or(Some(first))
 }
@@ -62,7 +62,7 @@ pub fn is_nak(source: &Source) -> bool {
 
 /// The first lines that hold a known SASS instruction.
 fn instructions(source: &Source) -> impl Iterator<Item = (&str, Frame, &'static table::Opcode)> {
-    let known = source.head(EVIDENCE_BYTES).lines().filter_map(|line| {
+    let known = source.head_lines(EVIDENCE_BYTES).filter_map(|line| {
         let frame = Frame::new(line, 0);
         let word = line[frame.body.clone()].split_ascii_whitespace().find(|word| !word.starts_with('@'))?;
         let opcode = table::find_dotted(word)?;
