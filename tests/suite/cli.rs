@@ -201,6 +201,18 @@ fn a_streamed_dump_keeps_its_line_numbers_and_targets() {
 }
 
 #[test]
+fn a_streamed_listing_is_not_cut_at_a_kernels_own_label() {
+    let padding = format!("{}\n", " ".repeat(999)).repeat(17_000);
+    let text = format!(
+        "k.co:\tfile format elf64-amdgpu\n0000000000000000 <kernel>:\n\
+         \tds_read_b32 v4, v0 // 000000000000: D86C0000 04000000\n{padding}0000000000000100 <loop>:\n\
+         \tv_mov_b32_e32 v5, v4 // 000000000100: 7E0A0304\n\ts_endpgm // 000000000104: BF810000\n"
+    );
+    let ran = Folder::new().write("k.s", text).run("check --format json -t gfx942 k.s");
+    assert_eq!(ran.findings(), ["17005 error missing-wait"]);
+}
+
+#[test]
 fn the_committed_schema_and_rule_index_are_current() {
     let folder = Folder::new();
     let committed = |name| std::fs::read_to_string(repository().join(name)).unwrap();

@@ -92,7 +92,7 @@ impl Isa for Ir3 {
         Reading::new(read::Reader::new(source, chip))
     }
 
-    fn cut(&self, line: &str) -> Cut {
+    fn cut(&self, _: &str, line: &str) -> Cut {
         let text = &line[read::Frame::of(line).end..];
         if text.starts_with(read::HEADING) || text.starts_with(read::FOOTER) { Cut::Here } else { Cut::No }
     }

@@ -86,8 +86,8 @@ impl Isa for Amdgpu {
         source::reading(source, chip.into(), settings)
     }
 
-    fn cut(&self, line: &str) -> Cut {
-        source::cut(line)
+    fn cut(&self, above: &str, line: &str) -> Cut {
+        source::cut(above, line)
     }
 
     fn link(&self, _: &Source, program: &Program, links: &mut Links) {

@@ -10,6 +10,8 @@ use crate::VENDORS;
 
 /// A part ends at the first place after this size where it can.
 const PART_BYTES: usize = 4 << 20;
+const BLOCK_BYTES: usize = 128 << 10;
+const ANNOTATION: &str = "gpuasm:";
 
 pub struct Part {
     pub source: Source,
@@ -25,66 +27,83 @@ pub struct Parts<'a> {
     header: String,
     open_allow_regions: usize,
     /// The part being collected; `None` once the file has ended.
-    next: Option<(String, u32)>,
-    lines_read: u32,
+    next: Option<Draft>,
+    lines_scanned: u32,
+}
+
+#[derive(Default)]
+struct Draft {
+    text: String,
+    line_offset: u32,
+    /// How much of the text has been searched for a cut.
+    scanned: usize,
 }
 
 impl<'a> Parts<'a> {
     pub fn new(bytes: impl Read + Send + 'a) -> Self {
         Self {
-            reader: Box::new(io::BufReader::with_capacity(1 << 16, decoding(bytes))),
+            reader: Box::new(io::BufReader::new(decoding(bytes))),
             isa: None,
             target_comment: String::new(),
             header: String::new(),
             open_allow_regions: 0,
-            next: Some((String::new(), 0)),
-            lines_read: 0,
+            next: Some(Draft::default()),
+            lines_scanned: 0,
         }
     }
 
-    /// Reads on to the next cut. The line after it starts the next part.
-    fn fill(&mut self, text: &mut String) -> io::Result<()> {
-        let annotation = memchr::memmem::Finder::new("gpuasm:");
-        let mut scanned = 0;
+    /// Reads on to the next cut. What follows it starts the next part.
+    fn fill(&mut self, draft: &mut Draft) -> io::Result<()> {
+        let mut block = Vec::with_capacity(BLOCK_BYTES);
         loop {
-            let room = MAX_FILE_BYTES.saturating_sub(text.len() as u64);
-            if room == 0 {
+            block.clear();
+            self.reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut block)?;
+            self.reader.by_ref().take(MAX_FILE_BYTES).read_until(b'\n', &mut block)?;
+            if (draft.text.len() + block.len()) as u64 > MAX_FILE_BYTES {
                 let limit = MAX_FILE_BYTES >> 20;
                 return Err(io::Error::other(format!(
                     "it has more than the limit of {limit} MiB in one kernel or source"
                 )));
             }
-            if self.reader.by_ref().take(room).read_line(text)? == 0 {
-                return Ok(());
-            }
-            self.lines_read = self.lines_read.saturating_add(1);
-            if text.len() < PART_BYTES {
-                continue;
-            }
-            if self.isa.is_none() && scanned == 0 {
-                let head = Source::new(&**text);
+            draft.text.push_str(str::from_utf8(&block).map_err(io::Error::other)?);
+            if self.lines_scanned == 0 {
+                if draft.text.len() < PART_BYTES && !block.is_empty() {
+                    continue;
+                }
+                let head = Source::new(&*draft.text);
                 self.isa = VENDORS.iter().find(|isa| isa.recognises(&head));
             }
-            let (mut cut, mut last) = (Cut::No, "");
-            for line in text[scanned..].split_inclusive('\n') {
-                (cut, last) = (self.isa.map_or(Cut::No, |isa| isa.cut(line.trim_end_matches(['\r', '\n']))), line);
-                if cut == Cut::Header {
-                    line.clone_into(&mut self.header);
-                }
-                if let Some(at) = annotation.find(line.as_bytes()) {
-                    self.note(line[at + annotation.needle().len()..].trim_start());
-                }
-            }
-            scanned = text.len();
-            if cut != Cut::No && self.open_allow_regions == 0 {
-                let context =
-                    [self.target_comment.as_str(), if cut == Cut::Header { "" } else { &self.header }].concat();
-                let offset = self.lines_read.saturating_sub(1 + context.lines().count() as u32);
-                self.next = Some((context + last, offset));
-                text.truncate(scanned - last.len());
+            self.next = self.split(draft);
+            if self.next.is_some() || block.is_empty() {
                 return Ok(());
             }
         }
+    }
+
+    /// Searches the lines that are new, and takes off those from a cut on.
+    fn split(&mut self, draft: &mut Draft) -> Option<Draft> {
+        let (text, first) = (&draft.text, draft.scanned);
+        let is_annotated = memchr::memmem::find(&text.as_bytes()[first..], ANNOTATION.as_bytes()).is_some();
+        for end in memchr::memchr_iter(b'\n', &text.as_bytes()[first..]).map(|at| first + at + 1) {
+            let (above, line) = text[..end].split_at(std::mem::replace(&mut draft.scanned, end));
+            self.lines_scanned = self.lines_scanned.saturating_add(1);
+            let cut = self.isa.map_or(Cut::No, |isa| isa.cut(above, line.trim_ascii_end()));
+            if cut == Cut::Header {
+                line.clone_into(&mut self.header);
+            }
+            if is_annotated && let Some((_, annotation)) = line.split_once(ANNOTATION) {
+                self.note(annotation.trim_start());
+            }
+            if cut != Cut::No && above.len() >= PART_BYTES && self.open_allow_regions == 0 {
+                let context = [&*self.target_comment, if cut == Cut::Header { "" } else { &self.header }].concat();
+                let line_offset = self.lines_scanned.saturating_sub(1 + context.lines().count() as u32);
+                let (start, scanned) = (above.len(), context.len() + line.len());
+                let next = Draft { text: context + &text[start..], line_offset, scanned };
+                draft.text.truncate(start);
+                return Some(next);
+            }
+        }
+        None
     }
 
     fn note(&mut self, annotation: &str) {
@@ -102,8 +121,8 @@ impl Iterator for Parts<'_> {
     type Item = io::Result<Part>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut text, line_offset) = self.next.take()?;
-        text.reserve(PART_BYTES + PART_BYTES / 4);
-        Some(self.fill(&mut text).map(|()| Part { source: Source::new(text), line_offset }))
+        let mut draft = self.next.take()?;
+        draft.text.reserve(PART_BYTES + PART_BYTES / 4);
+        Some(self.fill(&mut draft).map(|()| Part { source: Source::new(draft.text), line_offset: draft.line_offset }))
     }
 }

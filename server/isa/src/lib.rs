@@ -76,8 +76,9 @@ pub trait Isa: Sync {
     /// `Reading::new` of a reader at the top of the file.
     fn reading(&self, source: &Source, chip: Chip, settings: &Settings) -> Reading;
 
-    /// What a line means to someone cutting a huge dump into parts that are checked alone.
-    fn cut(&self, _line: &str) -> Cut {
+    /// What a line means to someone cutting a huge dump into parts that are checked alone. `above` is the text
+    /// before it in its part.
+    fn cut(&self, _above: &str, _line: &str) -> Cut {
         Cut::No
     }
 

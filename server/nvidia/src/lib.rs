@@ -87,7 +87,7 @@ impl Isa for Nvidia {
         Reading::new(read::Reader::new(source, chip, settings))
     }
 
-    fn cut(&self, line: &str) -> Cut {
+    fn cut(&self, _: &str, line: &str) -> Cut {
         let line = &line[read::frame::skip_blanks(line.as_bytes(), 0)..];
         match line.as_bytes().first() {
             Some(b'F') if line.starts_with("Function :") => Cut::Here,

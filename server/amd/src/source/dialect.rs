@@ -105,11 +105,16 @@ pub fn includes(source: &Source) -> Vec<&str> {
     names.map(|(name, _)| name).take(MAX_INCLUDES).collect()
 }
 
-pub fn cut(line: &str) -> Cut {
-    let line = line.trim_ascii_end();
+pub fn cut(above: &str, line: &str) -> Cut {
+    // A listing shows a kernel's own labels as it shows kernels.
+    let has_ended = || {
+        let is_padding = |word: &&str| ["", "s_nop", "s_code_end", "..."].contains(word);
+        let last = above.lines().rev().map(|line| split_word(line.trim_ascii()).0).find(|word| !is_padding(word));
+        last.is_some_and(|word| ["s_endpgm", "s_setpc_b64", "s_set_pc_i64"].contains(&word))
+    };
     if line.ends_with(FILE_FORMAT) || line.trim_ascii_start().starts_with(".amdgcn_target") {
         Cut::Header
-    } else if objdump_symbol(line).is_some_and(|(address, name)| starts_kernel(address, name))
+    } else if objdump_symbol(line).is_some_and(|(address, name)| starts_kernel(address, name) && has_ended())
         || line.starts_with("shader: MESA_SHADER")
         || line.starts_with("\t.") && line.contains("; -- Begin function")
     {

@@ -4,16 +4,19 @@
 //! or another wait retires it. Waits are decided in text order, and an operation that escapes one is handed to the
 //! waits that now retire it, so all the answers hold together.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Engine, InFlight, Pending, Solution};
-use crate::{BlockId, Cfg, Flags, Flow, InstrId, Wait};
+use crate::{Block, BlockId, Cfg, Flags, Flow, InstrId, Wait};
 
 /// An operation that is still in flight after this many instructions counts as needed.
 const HORIZON: usize = 2048;
+/// A shorter search is not worth a pass over the whole graph.
+const SHORT_SEARCH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
@@ -39,6 +42,8 @@ pub struct Slack<'a> {
     decided: FxHashMap<(InstrId, u8), Option<u8>>,
     /// Operations that reach an instruction only because an earlier wait was weakened.
     escaped: FxHashMap<InstrId, InFlight>,
+    /// For each block, whether anything that may order memory lies in it or after it.
+    leads_to_fence: OnceCell<Vec<bool>>,
 }
 
 /// The places where an operation ends up being retired; `None` if it is needed before that.
@@ -46,7 +51,14 @@ type Fate = Option<SmallVec<[(InstrId, Pending); 2]>>;
 
 impl<'a> Slack<'a> {
     pub fn new(engine: Engine<'a>, cfg: &'a Cfg, keep: Keep) -> Self {
-        Self { engine, cfg, keep, decided: FxHashMap::default(), escaped: FxHashMap::default() }
+        Self {
+            engine,
+            cfg,
+            keep,
+            decided: FxHashMap::default(),
+            escaped: FxHashMap::default(),
+            leads_to_fence: OnceCell::new(),
+        }
     }
 
     /// The waits among these instructions that can all be weakened at once, of those that `may_change` allows.
@@ -114,6 +126,9 @@ impl<'a> Slack<'a> {
         let mut seen = FxHashMap::<BlockId, SmallVec<[Pending; 1]>>::default();
         paths.push((self.cfg.block_of(from), from, pending));
         'paths: while let Some((block, start, mut pending)) = paths.pop() {
+            if self.keep == Keep::MemoryOrder && steps > SHORT_SEARCH && !self.leads_to_fence()[block as usize] {
+                continue;
+            }
             let block = &self.cfg[block];
             for at in start..block.instrs.end {
                 steps += 1;
@@ -133,8 +148,7 @@ impl<'a> Slack<'a> {
                     continue 'paths;
                 }
             }
-            // Code that just ends is a fragment, and what follows it is unknown.
-            if block.successors.is_empty() && program[block.instrs.end - 1].flow != Flow::Stop {
+            if self.just_ends(block) {
                 return None;
             }
             for &next in &block.successors {
@@ -146,6 +160,25 @@ impl<'a> Slack<'a> {
             }
         }
         Some(ends)
+    }
+
+    /// Such code is a fragment, and what follows it is unknown.
+    fn just_ends(&self, block: &Block) -> bool {
+        block.successors.is_empty() && self.engine.program[block.instrs.end - 1].flow != Flow::Stop
+    }
+
+    fn leads_to_fence(&self) -> &[bool] {
+        self.leads_to_fence.get_or_init(|| {
+            let is_fence = |at| self.engine.program[at].flags.intersects(Flags::FENCE | Flags::UNKNOWN);
+            let has_fence = |block: &Block| self.just_ends(block) || block.instrs.clone().any(is_fence);
+            let mut leads: Vec<bool> = self.cfg.blocks.iter().map(has_fence).collect();
+            let mut open: Vec<usize> = (0..leads.len()).filter(|&block| leads[block]).collect();
+            while let Some(block) = open.pop() {
+                let earlier = self.cfg.blocks[block].predecessors.iter().map(|&it| it as usize);
+                open.extend(earlier.filter(|&it| !std::mem::replace(&mut leads[it], true)));
+            }
+            leads
+        })
     }
 
     /// How far down its block a wait could move, and the count that it would have there.
