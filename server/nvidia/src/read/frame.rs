@@ -159,7 +159,15 @@ fn word_of(digits: &str) -> Option<u64> {
     let digits: &[u8; WORD_DIGITS] = digits.as_bytes().try_into().ok()?;
     // Whether a digit is a letter cannot be predicted, so this does not branch on it.
     let is_hex = digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
-    is_hex.then(|| digits.iter().fold(0, |word, digit| word << 4 | u64::from((digit & 15) + 9 * (digit >> 6))))
+    // Eight digits at once: each byte becomes its value, and then neighbours are packed in three steps.
+    let half = |digits: &[u8; 8]| {
+        let (bytes, ones) = (u64::from_be_bytes(*digits), u64::MAX / 0xff);
+        let nibbles = (bytes & (15 * ones)) + 9 * (bytes >> 6 & ones);
+        let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
+        let quads = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+        (quads | quads >> 16) & 0xffff_ffff
+    };
+    is_hex.then(|| digits.as_chunks().0.iter().fold(0, |word, digits| word << 32 | half(digits)))
 }
 
 /// The name, if the text starts with a label.
@@ -177,6 +185,9 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     // Listings are mostly blanks.
     while bytes.get(at..at + 8) == Some(b"        ") {
         at += 8;
+    }
+    if let Some(&word) = bytes[at..].first_chunk() {
+        at += (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
     }
     at + bytes[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count()
 }

@@ -126,7 +126,8 @@ impl Reader {
         out: &mut Program,
     ) -> Result<(), Rejection> {
         let sm = chip::sm(self.chip);
-        let mut statement = self.statement(node).map_err(|fault| self.reject(fault, text))?;
+        let mut statement = Statement::default();
+        self.fill(&mut statement, node).map_err(|fault| self.reject(fault, text))?;
         let opcode = if self.is_nak { nak::opcode(&statement, sm) } else { table::find(statement.mnemonic) };
         let opcode = opcode
             .ok_or_else(|| Rejection::new(&UNANALYSED, format!("{} is not a known instruction", statement.mnemonic)))?;
@@ -141,17 +142,18 @@ impl Reader {
         lower(opcode, &statement, instr, detail, out).map_err(|message| Rejection::new(&INVALID_SYNTAX, message))
     }
 
-    fn statement<'a>(&self, node: Node<'a>) -> Result<Statement<'a>, Fault> {
+    /// A statement is too large to move about.
+    fn fill<'a>(&self, statement: &mut Statement<'a>, node: Node<'a>) -> Result<(), Fault> {
         if self.is_nak {
-            return nak::statement(node);
+            return nak::statement(node).map(|read| *statement = read);
         }
         let has_names = matches!(self.notation, Notation::Maxas | Notation::Turingas);
-        let mut builder = Builder { statement: Statement::default(), names: has_names.then_some(&self.names) };
+        let mut builder = Builder { statement, names: has_names.then_some(&self.names) };
         builder.instruction(node)?;
         let takes_label = || table::find(builder.statement.mnemonic).is_none_or(|opcode| opcode.role != Role::None);
         match builder.undefined_name() {
             Some(columns) if !takes_label() => Err(Fault::Undefined(columns)),
-            _ => Ok(builder.statement),
+            _ => Ok(()),
         }
     }
 

@@ -58,7 +58,7 @@ pub enum Fault {
 
 /// Reads SASS, with names if the dialect has them.
 pub struct Builder<'a, 'n> {
-    pub statement: Statement<'a>,
+    pub statement: &'n mut Statement<'a>,
     pub names: Option<&'n Names>,
 }
 
