@@ -74,9 +74,10 @@ fn twenty_thousand_interlocking_loops() {
         |r, to| format!("ldg.u32 r{r}.x, g[r0.x], 1\nbr p0.x, #l{to}"),
     ];
     for ((target, ..), body) in FAULTY.into_iter().zip(bodies) {
-        let mut text = String::new();
+        let (mut text, mut rng) = (String::new(), fastrand::Rng::with_seed(1));
         for index in 0..20_000usize {
-            writeln!(text, "l{index}:\n{}", body(1 + index % 40, index.saturating_sub(2))).unwrap();
+            let to = if index % 2 == 0 { index.saturating_sub(2) } else { rng.usize(..20_000) };
+            writeln!(text, "l{index}:\n{}", body(1 + index % 40, to)).unwrap();
         }
         assert_eq!(survives(target, text).json()["files"][0]["instructions"], 40_000);
     }

@@ -1,6 +1,6 @@
 //! NVIDIA's view of one program.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use gpuasm_analysis::counters::{self, Conflict, Counters, Hazard, InFlight, Pending};
@@ -22,19 +22,24 @@ use crate::{explain, infer, pinned, spell, table, timing};
 pub struct Sass<'a> {
     code: Code<'a>,
     graph: Graph<'a>,
+    searched: Cell<usize>,
     /// By the first instruction of each kernel that has been asked about.
     pinned: RefCell<FxHashMap<InstrId, Vec<u8>>>,
 }
 
 impl<'a> Sass<'a> {
     pub fn new(code: Code<'a>) -> Self {
-        Self { code, graph: Graph::of(&code), pinned: RefCell::default() }
+        Self { code, graph: Graph::of(&code), searched: Cell::new(0), pinned: RefCell::default() }
+    }
+
+    fn counting_graph(&self) -> Graph<'_> {
+        Graph { searched: Some(&self.searched), ..self.graph }
     }
 }
 
 impl<'a> Graph<'a> {
     pub fn of(code: &Code<'a>) -> Self {
-        Self { program: code.program, cfg: code.cfg }
+        Self { program: code.program, cfg: code.cfg, searched: None }
     }
 }
 
@@ -44,7 +49,7 @@ impl counters::Model for Sass<'_> {
     }
 
     fn excuses(&self, at: InstrId, access: &Access, pending: &Pending, in_flight: &InFlight) -> bool {
-        counters::Model::excuses(&self.graph, at, access, pending, in_flight)
+        counters::Model::excuses(&self.counting_graph(), at, access, pending, in_flight)
     }
 }
 
@@ -58,7 +63,7 @@ impl distances::Model for Sass<'_> {
     }
 
     fn excuses(&self, shortfall: &Shortfall) -> bool {
-        distances::Model::excuses(&self.graph, shortfall)
+        distances::Model::excuses(&self.counting_graph(), shortfall)
     }
 }
 

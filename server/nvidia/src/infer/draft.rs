@@ -1,5 +1,7 @@
 //! A copy of one kernel whose control fields can be changed without any text.
 
+use std::cell::Cell;
+
 use gpuasm_analysis::counters::{self, Conflict, Note};
 use gpuasm_analysis::{Access, Cfg, Flags, Flow, Instr, InstrId, Kernel, Links, Program, Regs, Sync, Wait, distances};
 
@@ -16,6 +18,7 @@ pub struct Draft<'a> {
     first: InstrId,
     program: Program,
     cfg: Cfg,
+    searched: Cell<usize>,
     pub fields: Vec<Control>,
 }
 
@@ -24,7 +27,8 @@ impl<'a> Draft<'a> {
     pub fn new(original: Graph<'a>, kernel: &Kernel) -> Self {
         let first = kernel.instrs.start;
         let fields = vec![Control { stall: 1, ..Control::default() }; kernel.instrs.len()];
-        let mut draft = Self { original, first, program: Program::default(), cfg: Cfg::default(), fields };
+        let mut draft =
+            Self { original, first, program: Program::default(), cfg: Cfg::default(), searched: Cell::new(0), fields };
         let mut links = Links::default();
         for block in original.cfg.blocks_of(&kernel.instrs).map(|block| &original.cfg[block]) {
             let targets = block.successors.iter().map(|&next| original.cfg[next].instrs.start);
@@ -38,7 +42,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn graph(&self) -> Graph<'_> {
-        Graph { program: &self.program, cfg: &self.cfg }
+        Graph { program: &self.program, cfg: &self.cfg, searched: Some(&self.searched) }
     }
 
     /// Whether the text gives this instruction no field.
@@ -60,7 +64,7 @@ impl<'a> Draft<'a> {
 
     fn rebuild(&mut self, with_handovers: bool) {
         let original = self.original.program;
-        self.program = Program::default();
+        (self.program, self.searched) = Default::default();
         for (at, &control) in (self.first..).zip(&self.fields) {
             let (instr, old) = (&original[at], self.original.detail(at));
             // A stall past the limit stands for NOPs, and those end every fixed latency but a matrix operation's.
@@ -91,7 +95,10 @@ impl<'a> Draft<'a> {
     /// Raises the stalls that are too short. Returns whether another round is called for.
     pub fn pad(&mut self) -> bool {
         self.rebuild(false);
-        let (graph, mut solution) = (Graph { program: &self.program, cfg: &self.cfg }, distances::Solution::default());
+        let (graph, mut solution) = (
+            Graph { program: &self.program, cfg: &self.cfg, searched: Some(&self.searched) },
+            distances::Solution::default(),
+        );
         let _ = solution.solve(&self.cfg, &mut distances::Engine::new(&graph));
         let mut changed = false;
         for (at, more) in solution.notes().flat_map(|shortfall| graph.padding_for(shortfall)) {

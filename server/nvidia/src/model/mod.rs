@@ -4,6 +4,8 @@ mod paths;
 mod scoreboards;
 mod stalls;
 
+use std::cell::Cell;
+
 use gpuasm_analysis::{Cfg, InstrId, Program};
 
 pub use self::stalls::{Cause, ticks};
@@ -14,6 +16,8 @@ use crate::detail::Detail;
 pub struct Graph<'a> {
     pub program: &'a Program,
     pub cfg: &'a Cfg,
+    /// The steps that long path searches have taken. Whoever runs an engine over all the code counts them.
+    pub searched: Option<&'a Cell<usize>>,
 }
 
 impl Graph<'_> {

@@ -3,6 +3,7 @@
 //! The engines join all paths. ptxas knows more: that `@P0` and `@!P0` exclude each other until P0 is written,
 //! which way a branch on P0 then goes, and that a subroutine returns to its own caller.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use gpuasm_analysis::{Access, BlockId, Flow, InstrId};
@@ -18,6 +19,10 @@ use crate::table::{self, Role};
 
 /// A search that takes more steps than this counts as having found a path.
 const MAX_STEPS: usize = 200_000;
+/// So does one that takes more than its own steps, once a reserve that all share has been used up.
+const OWN_STEPS: usize = 128;
+const SHARED_STEPS: usize = 20_000_000;
+const SHARED_STEPS_PER_INSTR: usize = 200;
 /// After this many visits to a block, further ones forget what they know of predicates.
 const MAX_VISITS: usize = 16;
 const MAX_CALL_DEPTH: usize = 4;
@@ -92,7 +97,7 @@ impl Graph<'_> {
                 if !walker.arrive(at, &path.hazard) {
                     continue 'paths;
                 }
-                if steps > MAX_STEPS || (at == consumer && path.facts.assuming(guard, true).is_some()) {
+                if self.gives_up(steps) || (at == consumer && path.facts.assuming(guard, true).is_some()) {
                     return true;
                 }
                 if !walker.leave(at, &mut path.hazard) {
@@ -120,6 +125,12 @@ impl Graph<'_> {
             });
         }
         false
+    }
+
+    fn gives_up(&self, steps: usize) -> bool {
+        let reserve = SHARED_STEPS + SHARED_STEPS_PER_INSTR * self.program.instrs.len();
+        let is_used_up = |searched: &Cell<usize>| searched.replace(searched.get() + 1) > reserve;
+        steps > OWN_STEPS && (steps > MAX_STEPS || self.searched.is_some_and(is_used_up))
     }
 
     fn written(&self, at: InstrId) -> u16 {
