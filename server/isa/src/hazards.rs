@@ -68,9 +68,9 @@ pub fn needed_waits(conflicts: &[Conflict]) -> Vec<Wait> {
 
 fn missing_wait(check: &Check, conflicts: &[Conflict]) -> Finding {
     let (first, machine) = (&conflicts[0], &check.machine);
-    let (at, chip) = (first.at, check.program[first.at].chip);
+    let at = first.at;
     let name = |it: &Conflict| machine.operand_name(&check.program[at], it.access.regs.intersection(it.pending.regs));
-    let noun = |it: &Conflict| machine.counters(chip).queues[usize::from(it.pending.queue)].noun;
+    let noun = |it: &Conflict| machine.operation_name(&check.program[it.pending.producer], it.pending.queue);
     let (register, operation, line) = (name(first), noun(first), check.line_name(first.pending.producer));
     let fault = match first.hazard() {
         Hazard::ReadAfterWrite => format!("read while the {operation} on line {line} may still be in flight"),

@@ -40,6 +40,11 @@ pub trait Machine: counters::Model + distances::Model {
         self.register_name(instr.chip, regs)
     }
 
+    /// What messages call an operation that an instruction starts: "load".
+    fn operation_name(&self, producer: &Instr, queue: u8) -> &'static str {
+        self.counters(producer.chip).queues[usize::from(queue)].noun
+    }
+
     /// `vmcnt(1)`, `scoreboard 2`, `(sy)`.
     fn wait_name(&self, at: InstrId, wait: Wait) -> String;
 

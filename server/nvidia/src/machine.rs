@@ -6,14 +6,14 @@ use std::ops::Range;
 use gpuasm_analysis::counters::{self, Conflict, Counters, Hazard, InFlight, Pending};
 use gpuasm_analysis::dataflow::Solutions;
 use gpuasm_analysis::distances::{self, Armed, Probe, Profile, Requirement, Shortfall};
-use gpuasm_analysis::{Access, Chip, InstrId, Kernel, MarkKind, Regs, Wait};
+use gpuasm_analysis::{Access, Chip, Flags, Instr, InstrId, Kernel, MarkKind, Regs, Wait};
 use gpuasm_isa::{Change, Check, Code, Cost, Description, Finding, Hint, Machine, Occupancy, RegisterFile};
 use gpuasm_syntax::Edit;
 use rustc_hash::FxHashMap;
 
 use crate::detail::Traits;
 use crate::model::{Cause, Graph};
-use crate::queue::GROUP_COUNTER;
+use crate::queue::{GROUP_COUNTER, Queue};
 use crate::read::{BAD_YIELD, VIRTUAL_REGISTER};
 use crate::registers::{self, FIRST_VIRTUAL};
 use crate::rules::{INVALID_YIELD, SHORT_STALL};
@@ -104,6 +104,15 @@ impl Machine for Sass<'_> {
             let message = self.graph.detail(mark.at).yield_fault(check.program[mark.at].chip).unwrap_or_default();
             let changes = vec![Change::Own { at: mark.at, kind: BAD_YIELD.into(), value: 0 }];
             findings.push(Finding { changes, ..check.finding_at(&INVALID_YIELD, mark.origin, message) });
+        }
+    }
+
+    fn operation_name(&self, producer: &Instr, queue: u8) -> &'static str {
+        let (reads, writes) = (Flags::READS_MEMORY, Flags::WRITES_MEMORY);
+        match (Queue::of_index(queue), producer.flags.contains(reads), producer.flags.contains(writes)) {
+            (Queue::Global | Queue::Shared, true, false) => "load",
+            (Queue::Global | Queue::Shared, false, true) => "store",
+            (queue, ..) => queue.noun(),
         }
     }
 

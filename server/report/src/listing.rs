@@ -54,10 +54,14 @@ impl Notes {
             HintKind::Waits => Some("waits"),
             _ => None,
         };
+        let alarms: Vec<_> = analysis.findings().iter().filter(|finding| finding.severity.is_alarm()).collect();
+        let has_alarm = |line| alarms.binary_search_by_key(&line, |alarm| alarm.span.line).is_ok();
         let hints = hints(analysis, 0..u32::MAX, |kind| name(kind).is_some()).into_iter();
+        // An alarm's message says what is needed.
+        let hints = hints.filter(|hint| hint.kind != HintKind::Needs || !has_alarm(hint.line));
         let hints = hints.filter_map(|hint| Some((hint.line, Note { kind: name(hint.kind)?, text: hint.label })));
-        let alarms = analysis.findings().iter().filter(|finding| finding.severity.is_alarm());
-        let alarms = alarms.map(|it| (it.span.line, Note { kind: it.severity.name(), text: it.message.clone() }));
+        let alarms =
+            alarms.iter().map(|it| (it.span.line, Note { kind: it.severity.name(), text: it.message.clone() }));
         let mut notes: Vec<_> = hints.chain(alarms).collect();
         notes.sort_by_key(|(line, _)| *line);
         Self(notes)

@@ -77,8 +77,10 @@ impl Estimator<'_> {
     /// "load".
     pub(super) fn noun(&self, at: InstrId) -> &'static str {
         let (program, instr) = (self.check.program, &self.check.program[at]);
-        let noun = |queue: u8| self.counters(instr.chip).queues[usize::from(queue)].noun;
-        program.events(instr).next().map_or("instruction", |event| noun(event.queue))
+        program
+            .events(instr)
+            .next()
+            .map_or("instruction", |event| self.check.machine.operation_name(instr, event.queue))
     }
 
     /// The operand of `producer` that a wait is for: a result, or else a source that is read late.

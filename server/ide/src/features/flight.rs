@@ -20,7 +20,7 @@ pub fn counters<'a>(check: &'a Check, at: InstrId) -> &'a Counters {
 }
 
 pub fn noun(check: &Check, pending: &Pending) -> &'static str {
-    counters(check, pending.producer).queues[usize::from(pending.queue)].noun
+    check.machine.operation_name(&check.program[pending.producer], pending.queue)
 }
 
 /// The names of the counters that an instruction raises.
