@@ -39,11 +39,12 @@ fn work(document: &Document) -> Vec<(u16, Vec<gpuasm_analysis::Regs>)> {
     working.map(|instr| (instr.opcode, program.accesses(instr).iter().map(|it| it.regs).collect())).collect()
 }
 
-/// Findings of every severity that the two engines give.
+/// The lines that the two engines find unsafe, at any severity. One finding may stand for several.
 fn hazard_lines(document: &Document) -> BTreeSet<u32> {
     let is_hazard = |change: &Change| matches!(change, Change::Wait { .. } | Change::Signal(_) | Change::Pad(_));
-    let findings = document.analysis().unwrap().findings().iter();
-    findings.filter(|it| it.changes.iter().any(is_hazard)).map(|it| it.span.line).collect()
+    let analysis = document.analysis().unwrap();
+    let changes = analysis.findings().iter().flat_map(|it| &it.changes).filter(|it| is_hazard(it));
+    changes.map(|it| analysis.session().program()[it.at()].origin.line).collect()
 }
 
 fn assert_safe(result: &Document, original: &Document) {
