@@ -175,6 +175,13 @@ fn fix_filters_standard_input_and_diff_writes_nothing() {
 }
 
 #[test]
+fn a_rewrite_that_ends_where_it_began_reports_no_change() {
+    let folder = Folder::new();
+    folder.write("k.gfx942.s", AMD).run("fix k.gfx942.s");
+    assert!(folder.run("fix --resync k.gfx942.s").stderr.starts_with("Made 0 changes in 0 files"));
+}
+
+#[test]
 fn resync_writes_the_padding_that_only_some_sources_ask_for() {
     let (folder, text) = (Folder::new(), "v_cmp_lt_f32 vcc, v0, v1\nv_cndmask_b32 v2, v0, v1, vcc\ns_endpgm\n");
     let fixed = |flags: &str| finish(folder.command(&format!("fix{flags} -t gfx942 -")), text.as_bytes());

@@ -19,6 +19,8 @@ pub(super) struct Rewriter<'a> {
     selection: Range<usize>,
     /// All rounds so far, against the first text.
     edits: Vec<Edit>,
+    /// That text, once a round has changed it.
+    first_text: Option<String>,
     hazards_at_start: usize,
     /// What `fix` repairs. A rewrite must not leave even doubtful hazards in code that had none.
     mildest: Severity,
@@ -30,7 +32,7 @@ impl<'a> Rewriter<'a> {
         let hazards_at_start = hazards(document, Severity::Warning).len();
         let has_doubts = hazards(document, Severity::Info).len() > hazards_at_start;
         let mildest = if has_doubts { Severity::Warning } else { Severity::Info };
-        Self { hazards_at_start, mildest, document, selection, edits: Vec::new() }
+        Self { hazards_at_start, mildest, document, selection, edits: Vec::new(), first_text: None }
     }
 
     /// Refuses a result with more hazards than there were, which a change that cannot be spelled would leave.
@@ -39,7 +41,11 @@ impl<'a> Rewriter<'a> {
             left @ [first, ..] if left.len() > self.hazards_at_start => {
                 Err(format!("nothing was changed, because this could not be repaired: {}", first.message))
             }
-            _ => Ok(self.edits),
+            _ => {
+                // A later round may have put back what an earlier one took away.
+                let first_text = self.first_text.unwrap_or_default();
+                Ok(self.edits.into_iter().filter(|edit| first_text[edit.range.clone()] != edit.text).collect())
+            }
         }
     }
 
@@ -58,6 +64,9 @@ impl<'a> Rewriter<'a> {
         self.selection = moved(start, &|edit| edit.range.start < start)..moved(end, &|edit| {
             edit.range.start < end || edit.range.end == end
         });
+        if !edits.is_empty() {
+            self.first_text.get_or_insert_with(|| source.text().to_owned());
+        }
         self.edits = Edit::compose(&self.edits, source.text(), &edits);
         self.document.apply(&edits);
         !edits.is_empty()
