@@ -84,7 +84,7 @@ class Session:
         code = [index for index, text in enumerate(self.lines) if text.isascii() and REGISTER.search(text)]
         # The first lenses of a long file take a pass over it; later ones come from the last pause in typing.
         self.ask("codeLens, first")
-        time.sleep(len(self.lines) / 25_000)
+        time.sleep(1 + len(self.lines) / 25_000)
         for line in random.Random(1).choices(code, k=places):
             self.visit(line)
         for line, text in list(filter(lambda it: re.fullmatch(r"\w+:", it[1]), enumerate(self.lines)))[:5]:

@@ -125,3 +125,13 @@ fn a_moved_instruction_takes_its_encoding_but_not_its_address() {
     assert_eq!(words.join(" "), expected);
     assert_eq!(document.source().line(3).trim(), "/* 0x000e240000002100 */");
 }
+
+#[test]
+fn hints_in_a_long_kernel_are_inferred_from_the_code_around_them() {
+    let trip = |n| format!("l{n}:\nLDS R4, [R0] ;\nFADD R5, R4, R4 ;\nFADD R0, R5, R5 ;\nNOP ;\n@P0 BRA `(l{n}) ;\n");
+    let document = open(&((0..1000).map(trip).collect::<String>() + "EXIT ;\n"), "sm_86");
+    let (check, mut hints) = (document.analysis().unwrap().check(), Vec::new());
+    check.machine.hints(&check, 2500..2502, &mut hints);
+    let [load, user] = &hints[..] else { panic!("{} hints", hints.len()) };
+    assert!(user.label[..8].contains(&load.label[13..14]) && &load.label[13..14] != "-", "{}", load.label);
+}

@@ -31,7 +31,7 @@ pub fn scoreboard_name(graph: Graph, at: InstrId, scoreboard: u8) -> String {
 pub fn hints(check: &Check, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {
     let graph = Graph::of(check);
     let is_open = |at| graph.detail(at).is(Traits::BARE | Traits::SCHEDULED);
-    let mut inferred = infer::fields(check, instrs.clone(), is_open).into_iter().peekable();
+    let mut inferred = infer::fields(check, instrs.clone(), infer::Purpose::Hints, is_open).into_iter().peekable();
     for at in instrs.filter(|&at| !check.program[at].origin.is_expanded()) {
         let (detail, line) = (graph.detail(at), check.program[at].origin.line);
         let column = Frame::of_instruction(check.source.line(line)).start as u32;

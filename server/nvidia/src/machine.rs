@@ -156,7 +156,7 @@ impl Machine for Sass<'_> {
     }
 
     fn reallocate(&self, check: &Check, instrs: Range<InstrId>) -> Vec<Edit> {
-        spell::fields(check, infer::fields(check, instrs, |_| true))
+        spell::fields(check, infer::fields(check, instrs, infer::Purpose::Rewrite, |_| true))
     }
 
     fn exchange(&self, check: &Check, at: InstrId) -> Result<Vec<Edit>, String> {

@@ -1,4 +1,4 @@
-//! A copy of one kernel whose control fields can be changed without any text.
+//! A copy of one kernel, or of part of one, whose control fields can be changed without any text.
 
 use std::cell::Cell;
 
@@ -31,6 +31,9 @@ impl<'a> Draft<'a> {
             Self { original, first, program: Program::default(), cfg: Cfg::default(), searched: Cell::new(0), fields };
         let mut links = Links::default();
         for block in original.cfg.blocks_of(&kernel.instrs).map(|block| &original.cfg[block]) {
+            if block.instrs.end > kernel.instrs.end {
+                break;
+            }
             let targets = block.successors.iter().map(|&next| original.cfg[next].instrs.start);
             let last = block.instrs.end - 1 - first;
             links.stops.push(last);

@@ -24,10 +24,25 @@ const MAX_ROUNDS: usize = 8;
 const YIELDING_STALL: u8 = 4;
 /// Before sm_70, the stall that lets a branch take effect.
 const MAXWELL_BRANCH_STALL: u8 = 13;
+/// Hints in a longer kernel are inferred from the code around them: a margin, and on to a multiple of it, so that
+/// they change little while scrolling.
+const MAX_WHOLE_KERNEL: usize = 3000;
+const MARGIN: InstrId = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Hints,
+    Rewrite,
+}
 
 /// Fresh fields for those of `instrs` that are `wanted`, in order. The waits that they have now are kept, with the
 /// barriers that those wait for. A stall count may pass the limit, where `NOP`s are needed.
-pub fn fields(check: &Check, instrs: Range<InstrId>, wanted: impl Fn(InstrId) -> bool) -> Vec<(InstrId, Control)> {
+pub fn fields(
+    check: &Check,
+    instrs: Range<InstrId>,
+    purpose: Purpose,
+    wanted: impl Fn(InstrId) -> bool,
+) -> Vec<(InstrId, Control)> {
     let graph = Graph::of(check);
     let is_chosen =
         |at: InstrId| wanted(at) && !graph.detail(at).is(Traits::GARBLED) && !check.program[at].origin.is_expanded();
@@ -36,10 +51,15 @@ pub fn fields(check: &Check, instrs: Range<InstrId>, wanted: impl Fn(InstrId) ->
     for kernel in kernels.iter().take_while(|kernel| kernel.instrs.start < instrs.end) {
         let shown = kernel.instrs.start.max(instrs.start)..kernel.instrs.end.min(instrs.end);
         if shown.clone().any(is_chosen) {
+            let mut kernel = kernel.clone();
+            if purpose == Purpose::Hints && kernel.instrs.len() > MAX_WHOLE_KERNEL {
+                let around = (shown.start / MARGIN).saturating_sub(1) * MARGIN..(shown.end / MARGIN + 2) * MARGIN;
+                kernel.instrs = around.start.max(kernel.instrs.start)..around.end.min(kernel.instrs.end);
+            }
             // What is inferred for a bare instruction must not depend on which lines are asked about.
             let is_free = |at| is_chosen(at) && (shown.contains(&at) || graph.detail(at).is(Traits::BARE));
-            let all = kernel_fields(check, kernel, &is_free);
-            fields.extend(kernel.instrs.clone().zip(all).filter(|(at, _)| shown.contains(at) && is_chosen(*at)));
+            let all = kernel_fields(check, &kernel, &is_free);
+            fields.extend(kernel.instrs.zip(all).filter(|(at, _)| shown.contains(at) && is_chosen(*at)));
         }
     }
     fields
