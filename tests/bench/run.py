@@ -62,7 +62,7 @@ class Bench:
 
     def report_row(self, size: int) -> list[object]:
         case = Case("amd", "block")
-        simulator = ["llvm-mca-22", *llvm_mc(case.target)[1:], "-iterations=1"]
+        simulator = ["llvm-mca-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={case.target}", "-iterations=1"]
         ours, theirs = (measure([*it, self.file(case, size)]) for it in ([str(self.binary), "report"], simulator))
         return [size, *(f"{it.seconds * 1000:.0f} ms" for it in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}x"]
 
