@@ -13,6 +13,8 @@ use crate::parts::{Part, Parts};
 
 /// A longer file is read as a stream, part by part.
 const WHOLE_FILE_BYTES: u64 = 16 << 20;
+/// Enough to tell a binary from text.
+const SIGNATURE_BYTES: u64 = 4096;
 
 /// What `summarise` makes of each part, joined in order; `None` for a file that is passed over.
 pub fn analysed<T: Send>(
@@ -28,11 +30,12 @@ pub fn analysed<T: Send>(
     };
 
     let (mut reader, size) = input.open()?;
-    let head =
-        read_bytes(reader.by_ref().take(WHOLE_FILE_BYTES), size.min(WHOLE_FILE_BYTES)).context("cannot read it")?;
+    // A pipe has no size, so it is read until it turns out to be long.
+    let wanted = if size < WHOLE_FILE_BYTES { WHOLE_FILE_BYTES } else { SIGNATURE_BYTES };
+    let head = read_bytes(reader.by_ref().take(wanted), size.min(wanted)).context("cannot read it")?;
     let report = if is_binary(&head) {
         check_text(disassemble(&read_bytes(head.chain(reader), size)?)?.into_source(), options)
-    } else if (head.len() as u64) < WHOLE_FILE_BYTES {
+    } else if (head.len() as u64) < wanted {
         check_text(Saved(head).into_source(), options)
     } else {
         let check_part = |part: Part| {
