@@ -30,9 +30,9 @@ def once(command: Sequence[str | Path], stdin: Path) -> Usage:
 
 
 def measure(command: Sequence[str | Path], stdin: Path = Path(os.devnull)) -> Usage:
-    """The least CPU time of up to nine runs, which stop after two seconds in all."""
+    """The least CPU time of three to nine runs, which stop after two seconds in all."""
     runs: list[Usage] = []
-    while len(runs) < 9 and sum(run.seconds for run in runs) < 2:
+    while len(runs) < 3 or len(runs) < 9 and sum(run.seconds for run in runs) < 2:
         runs.append(once(command, stdin))
     return min(runs, key=lambda run: run.seconds)
 
