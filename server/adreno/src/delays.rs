@@ -122,7 +122,7 @@ impl View<'_> {
     }
 
     fn is_after_end(&self, at: InstrId) -> bool {
-        let block = &self.cfg[self.cfg.block_of(at)];
+        let block = self.cfg.block_at(at);
         block.predecessors.is_empty() && block.instrs.start > self.shader(at).start
     }
 

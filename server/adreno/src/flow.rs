@@ -86,7 +86,7 @@ impl View<'_> {
     }
 
     pub fn starts_block(&self, at: InstrId) -> bool {
-        self.cfg[self.cfg.block_of(at)].instrs.start == at
+        self.cfg.block_at(at).instrs.start == at
     }
 
     /// The first block after the preamble, in the shader that holds this instruction.

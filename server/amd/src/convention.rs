@@ -52,7 +52,7 @@ pub fn check(amd: &Amd, check: &Check, findings: &mut Vec<Finding>) {
 fn is_return(amd: &Amd, at: InstrId) -> bool {
     amd.op(at) == Some(Op::S_SETPC_B64)
         && first_operand(amd.program, at) == Some(File::Sgpr.regs(30, 2))
-        && amd.cfg[amd.cfg.block_of(at)].successors.is_empty()
+        && amd.cfg.block_at(at).successors.is_empty()
 }
 
 /// A kernel with a subroutine of its own ends in `s_endpgm`, and follows its own convention.

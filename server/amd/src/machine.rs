@@ -109,7 +109,7 @@ impl<'a> Amd<'a> {
     }
 
     pub fn block(&self, at: InstrId) -> Range<InstrId> {
-        self.cfg[self.cfg.block_of(at)].instrs.clone()
+        self.cfg.block_at(at).instrs.clone()
     }
 
     /// The text from the target of a backward branch to that branch, for the outermost one around `at`.

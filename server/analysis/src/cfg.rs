@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::dataflow::{Group, bits, groups};
-use crate::{Flow, InstrId, Links, MarkKind, Program};
+use crate::dataflow::{Group, groups};
+use crate::{Flow, InstrId, Links, MarkKind, Program, each_bit};
 
 /// An index into `Cfg::blocks`.
 pub type BlockId = u32;
@@ -76,6 +76,11 @@ impl Cfg {
         self.starts.through(at).map_or(self.blocks.len() as BlockId, |starts| starts - 1)
     }
 
+    #[inline]
+    pub fn block_at(&self, at: InstrId) -> &Block {
+        &self[self.block_of(at)]
+    }
+
     pub fn kernel_of(&self, at: InstrId) -> &Kernel {
         &self.kernels[self.kernels.partition_point(|kernel| kernel.instrs.end <= at)]
     }
@@ -126,7 +131,10 @@ impl Starts {
     }
 
     fn iter(&self) -> impl Iterator<Item = InstrId> {
-        self.0.iter().enumerate().flat_map(|(index, &(word, _))| bits(word).map(move |bit| (64 * index + bit) as u32))
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &(word, _))| each_bit(word).map(move |bit| (64 * index + bit) as u32))
     }
 
     /// How many there are up to and with `at`.

@@ -5,6 +5,7 @@
 //! uses that come too few slots after their producer. Both run on the memoising solver in [`dataflow`].
 //! Estimates come from [`loops`], [`liveness`] and the issue model in [`timing`], which run only when asked.
 
+mod bits;
 mod cfg;
 pub mod counters;
 pub mod dataflow;
@@ -19,6 +20,7 @@ mod regs;
 mod rule;
 pub mod timing;
 
+pub use bits::each_bit;
 pub use cfg::{Block, BlockId, Cfg, Kernel};
 pub use instr::{Access, Chip, Event, Flags, Flow, Instr, InstrId, Sync, Wait};
 pub use links::Links;

@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use gpuasm_disk::{is_binary, write_atomically};
 use gpuasm_ide::rewrite::rewrite;
 use gpuasm_ide::{Document, Unusable};
+use gpuasm_isa::counted;
 use similar::TextDiff;
 
 use crate::args::FixArgs;
@@ -35,7 +36,7 @@ pub fn run(args: &FixArgs) -> anyhow::Result<Outcome> {
     let mut log = output::stderr();
     output::text::alarms(&mut log, &remaining)?;
     let verb = if args.diff { "Would make" } else { "Made" };
-    let (edits, files) = (output::count(edits, "change"), output::count(files, "file"));
+    let (edits, files) = (counted(edits, "change"), counted(files, "file"));
     writeln!(log, "{verb} {edits} in {files}; {} left.", output::text::alarm_counts(&remaining))?;
     Ok(outcome.max(check::verdict(&remaining)))
 }

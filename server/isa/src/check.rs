@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use gpuasm_analysis::counters::{self, Conflict, InFlight};
-use gpuasm_analysis::distances::{self, Armory};
+use gpuasm_analysis::distances;
 use gpuasm_analysis::{Access, Cfg, Chip, Expansion, Frame, FrameKind, InstrId, Kernel, Origin, Program, Rule};
 use gpuasm_syntax::{Edit, Source, Span};
 
@@ -149,10 +149,6 @@ impl Check<'_> {
     /// The same for each of many instructions, in one pass.
     pub fn each_in_flight(&self, instrs: Range<InstrId>, visit: impl FnMut(InstrId, &InFlight)) {
         self.counters.replay(&mut self.counter_engine(), instrs, visit);
-    }
-
-    pub fn armed_before(&self, at: InstrId) -> Armory {
-        self.distances.state_before(&mut distances::Engine::new(&*self.machine), at)
     }
 
     /// In text order, judged or not.

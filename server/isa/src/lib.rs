@@ -16,7 +16,7 @@ pub use check::{Check, Code};
 pub use finding::{Change, Finding, Related};
 pub use hazards::needed_waits;
 pub use machine::Machine;
-pub use presentation::{Action, Description, Hint, HintKind, Region, code_span};
+pub use presentation::{Action, Description, Hint, HintKind, Region, code_span, counted};
 pub use reading::{Reader, Reading};
 pub use session::Session;
 pub use settings::{Files, NoFiles, Settings};

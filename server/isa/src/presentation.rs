@@ -61,3 +61,9 @@ pub fn code_span(text: &str) -> String {
     let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{fence}{gap}{text}{gap}{fence}")
 }
+
+/// "1 cycle", "3 cycles".
+pub fn counted(number: impl Into<usize>, noun: &str) -> String {
+    let number = number.into();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -4,7 +4,7 @@ use gpuasm_analysis::{Links, MarkKind, Problem};
 use rustc_hash::FxHashMap;
 
 use crate::rules::{UNANALYSED, UNKNOWN_LABEL};
-use crate::{Code, Finding};
+use crate::{Code, Finding, counted};
 
 pub(crate) fn report(code: &Code, links: &Links, findings: &mut Vec<Finding>) {
     let same_run =
@@ -35,8 +35,7 @@ pub(crate) fn report(code: &Code, links: &Links, findings: &mut Vec<Finding>) {
         findings.push(code.finding_at(first.rule, first.origin, message));
     }
     for (index, repeats) in in_bodies.into_values().filter(|&(_, repeats)| repeats > 0) {
-        let plural = if repeats == 1 { "" } else { "s" };
-        findings[index].message += &format!(" (also in {repeats} later expansion{plural})");
+        findings[index].message += &format!(" (also in {})", counted(repeats, "later expansion"));
     }
     for mark in links.unresolved.iter().map(|&index| &code.program.marks[index]) {
         let message = match mark.kind {

@@ -20,7 +20,7 @@ use crate::registers::{self, FIRST_VIRTUAL, File};
 const MAX_LISTED_OPERATIONS: usize = 6;
 
 pub fn cycles(count: u8) -> String {
-    format!("{count} cycle{}", if count == 1 { "" } else { "s" })
+    gpuasm_isa::counted(count, "cycle")
 }
 
 /// In the numbering of the notation that `at` is written in.

@@ -96,9 +96,8 @@ impl Report {
     fn caveats(&self) -> Vec<String> {
         let guess = format!("The chip is not named; these figures are for {}.", self.target);
         let errors = format!(
-            "The code has {} error{} (see `gpuasm check`); time passes as if missing waits were there.",
-            self.errors,
-            if self.errors == 1 { "" } else { "s" }
+            "The code has {} (see `gpuasm check`); time passes as if missing waits were there.",
+            gpuasm_isa::counted(self.errors, "error")
         );
         [(!self.target_is_certain).then_some(guess), self.has_errors().then_some(errors)]
             .into_iter()

@@ -72,7 +72,7 @@ impl View<'_> {
     /// Whether the instruction before this one leaps forward over it.
     fn starts_second_arm(&self, at: InstrId) -> bool {
         at > 0 && matches!(self.program[at - 1].kind(), Class::Jump | Class::Predicate) && {
-            let successors = &self.cfg[self.cfg.block_of(at - 1)].successors;
+            let successors = &self.cfg.block_at(at - 1).successors;
             !successors.is_empty() && successors.iter().all(|&next| self.cfg[next].instrs.start > at)
         }
     }

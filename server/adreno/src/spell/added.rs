@@ -37,7 +37,7 @@ impl<'a> Added<'a> {
 
     pub fn advance_to(&mut self, at: InstrId) {
         if !self.block.contains(&at) {
-            (self.block, self.flags) = (self.view.cfg[self.view.cfg.block_of(at)].instrs.clone(), [None; 2]);
+            (self.block, self.flags) = (self.view.cfg.block_at(at).instrs.clone(), [None; 2]);
             self.cycles.clear();
         }
     }

@@ -63,15 +63,6 @@ pub struct Index {
     parts: Vec<OnceLock<Box<Page>>>,
 }
 
-#[inline]
-pub fn each_bit(mut bits: Kinds) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 fn those(kinds: &[Kind], holds: impl Fn(&Kind) -> bool) -> Kinds {
     (0..).zip(kinds).filter(|(_, kind)| holds(kind)).fold(0, |bits, (bit, _)| bits | 1 << bit)
 }

@@ -32,7 +32,7 @@ pub fn spare(nop: &Step) -> u8 {
     let follows = |class: is::Class| before.is_some_and(|step| class(step.form()));
     let precedes = |class: is::Class| after.is_some_and(|step| class(step.form()));
     // What the callee needs is not known, and fill between functions is never run.
-    let block = &amd.cfg[amd.cfg.block_of(nop.at)];
+    let block = amd.cfg.block_at(nop.at);
     let is_fill = block.predecessors.is_empty() && block.instrs.start != amd.cfg.kernel_of(nop.at).instrs.start;
     if is_fill
         || aligns_loop(nop, block.instrs.end)

@@ -1,9 +1,10 @@
 //! The table as the distance engine asks for it.
 
 use gpuasm_analysis::distances::{Armed, Model, NEVER, Probe, Profile, Requirement, Shortfall};
+use gpuasm_analysis::each_bit;
 use gpuasm_analysis::{InstrId, Regs};
 
-use super::index::{Index, Kinds, Part, each_bit};
+use super::index::{Index, Kinds, Part};
 use super::latches::{self, EXPERT_MODE};
 use super::operands::key;
 use super::row::{Pair, STATES, VALUS};

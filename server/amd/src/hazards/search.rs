@@ -1,8 +1,9 @@
 //! Searches back along the control flow, for hazards that are not armed.
 
 use gpuasm_analysis::distances::{Armed, Model, OWN_CLOCK, Probe, Profile, Shortfall, Ticks};
+use gpuasm_analysis::each_bit;
 
-use super::index::{Index, each_bit};
+use super::index::Index;
 use super::profile;
 use super::step::{NO_OPERAND, Step};
 

@@ -48,7 +48,7 @@ pub fn word(amd: &Amd, check: &Check, shortfall: &Shortfall) -> Finding {
 
 fn amount(count: u8, clock: usize) -> String {
     let unit = if clock == STATES { "wait state" } else { "vector instruction" };
-    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
+    gpuasm_isa::counted(count, unit)
 }
 
 /// For the hover: what each operand of an instruction sets up, with the distances that it alone decides.

@@ -71,7 +71,7 @@ pub struct Conditions {
 impl Conditions {
     /// What holds after `at` because only one way leads there.
     pub fn after(amd: &Amd, at: InstrId) -> Self {
-        let before = |&at: &InstrId| match &amd.cfg[amd.cfg.block_of(at)] {
+        let before = |&at: &InstrId| match amd.cfg.block_at(at) {
             block if block.instrs.start < at => Some(at - 1),
             _ if amd.cfg.kernel_of(at).instrs.start == at => None,
             block => <[_; 1]>::try_from(&block.predecessors[..]).ok().map(|[only]| amd.cfg[only].instrs.end - 1),
@@ -107,7 +107,7 @@ impl Conditions {
         let (Some(op @ (Op::S_CBRANCH_SCC0 | Op::S_CBRANCH_SCC1)), Some(mut test)) = (amd.op(at), self.in_scc) else {
             return Some(self);
         };
-        if amd.cfg[amd.cfg.block_of(at)].successors.len() < 2 {
+        if amd.cfg.block_at(at).successors.len() < 2 {
             return Some(self);
         }
         if (op == Op::S_CBRANCH_SCC1) == (next == at + 1) {

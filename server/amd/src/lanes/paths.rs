@@ -246,7 +246,7 @@ impl Frontier {
 
     /// Goes on to wherever the wave can be after `at`.
     fn leave(&mut self, amd: &Amd, at: InstrId, case: Case, goal: Goal) {
-        let block = &amd.cfg[amd.cfg.block_of(at)];
+        let block = amd.cfg.block_at(at);
         if at + 1 < block.instrs.end {
             return self.reach(at + 1, case);
         }

@@ -82,7 +82,7 @@ fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Instrs {
         let (mut reads, mut seen, mut steps) = (Vec::new(), FxHashSet::default(), 0);
         let mut open = vec![(barrier, !needs_wait)];
         while let Some((after, mut waited)) = open.pop().filter(|_| steps < REACH && reads.len() < MAX_ACCESSES) {
-            let block = &amd.cfg[amd.cfg.block_of(after)];
+            let block = amd.cfg.block_at(after);
             let starts = block.successors.iter().map(|&next| amd.cfg[next].instrs.start);
             let starts: Vec<InstrId> = if after + 1 < block.instrs.end { vec![after + 1] } else { starts.collect() };
             let waited_before = waited;

@@ -183,7 +183,7 @@ impl<'a> Slack<'a> {
 
     /// How far down its block a wait could move, and the count that it would have there.
     pub fn latest(&mut self, at: InstrId, wait: Wait, in_flight: &InFlight) -> Option<(InstrId, Wait)> {
-        let (program, end) = (self.engine.program, self.cfg[self.cfg.block_of(at)].instrs.end);
+        let (program, end) = (self.engine.program, self.cfg.block_at(at).instrs.end);
         let mut retired: Vec<Pending> = in_flight.iter().filter(|it| it.cover.by(wait)).copied().collect();
         for next in (at..end).take(HORIZON) {
             if retired.iter().any(|pending| self.engine.needs(next, pending)) {

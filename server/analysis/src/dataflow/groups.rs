@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{BlockId, Cfg, InstrId};
+use crate::{BlockId, Cfg, InstrId, each_bit};
 
 /// A longer block is a group by itself.
 const MAX_SHORT_BLOCK: usize = 64;
@@ -53,7 +53,7 @@ pub(crate) fn groups(cfg: &Cfg) -> Vec<Group> {
     let slot = |mask: u64, node: BlockId| (mask & ((1 << node) - 1)).count_ones() as usize;
     for (from, ends) in cuts.windows(2).enumerate() {
         let (left, is_long) = (groups[from].layout.left, groups[from].is_long);
-        for (exit, node) in bits(left).enumerate() {
+        for (exit, node) in each_bit(left).enumerate() {
             let leaves = |next: &&BlockId| is_long || !(ends[0]..ends[1]).contains(next);
             for &next in cfg[ends[0] + node as BlockId].successors.iter().filter(leaves) {
                 let to = cuts.partition_point(|&cut| cut <= next) - 1;
@@ -116,12 +116,4 @@ fn group(cfg: &Cfg, blocks: Range<BlockId>) -> Group {
         };
     }
     Group { instrs, layout: Arc::new(layout), is_long, inputs: Vec::new(), outputs: Vec::new() }
-}
-
-pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
 }

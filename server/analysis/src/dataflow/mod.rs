@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-pub(crate) use groups::{Group, bits, groups};
+pub(crate) use groups::{Group, groups};
 
 use crate::{Cfg, InstrId, Splice};
 use stretch::{Scratch, Stretch};

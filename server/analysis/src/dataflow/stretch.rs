@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::groups::{Layout, bits};
+use super::groups::Layout;
 use super::{Analysis, Renumber, State};
-use crate::{InstrId, Splice};
+use crate::{InstrId, Splice, each_bit};
 
 /// A tangle of loops runs a stretch very often; remembering every run would make look-ups quadratic.
 const MAX_RUNS: usize = 12;
@@ -52,7 +52,7 @@ impl<S: State, N> Scratch<S, N> {
             visit.seed.clear();
             visit.exit.clear();
         }
-        for (node, entry) in bits(layout.entered).zip(entries) {
+        for (node, entry) in each_bit(layout.entered).zip(entries) {
             self.0[node].seed.join(entry);
         }
     }
@@ -60,7 +60,7 @@ impl<S: State, N> Scratch<S, N> {
     fn enter(&self, layout: &Layout, node: usize, state: &mut S) {
         state.clear();
         state.join(&self.0[node].seed);
-        for earlier in bits(layout.nodes[node].predecessors & ((1 << node) - 1)) {
+        for earlier in each_bit(layout.nodes[node].predecessors & ((1 << node) - 1)) {
             state.join(&self.0[earlier].exit);
         }
     }
@@ -92,7 +92,7 @@ impl<S: State, N: Renumber> Stretch<S, N> {
             self.runs.remove(0);
         }
         let (reusable, work) = self.settle(analysis, entries, scratch, budget);
-        let exits = bits(self.layout.left).map(|node| scratch.0[node].exit.clone()).collect();
+        let exits = each_bit(self.layout.left).map(|node| scratch.0[node].exit.clone()).collect();
         let mut notes = Vec::new();
         scratch.0[..self.layout.nodes.len()].iter_mut().for_each(|visit| notes.append(&mut visit.notes));
         self.runs.reserve_exact(1);
@@ -126,7 +126,7 @@ impl<S: State, N: Renumber> Stretch<S, N> {
         scratch.reset(layout, entries);
         let (mut stale, mut ahead) = (u64::MAX >> (64 - layout.nodes.len()), u64::MAX);
         let (mut reusable, mut work) = (true, 0);
-        while let Some(node) = bits(stale & ahead).chain(bits(stale)).next().filter(|_| work <= budget) {
+        while let Some(node) = each_bit(stale & ahead).chain(each_bit(stale)).next().filter(|_| work <= budget) {
             (stale, ahead) = (stale & !(1 << node), u64::MAX << node << 1);
             scratch.enter(layout, node, &mut state);
             let visit = &mut scratch.0[node];
@@ -136,7 +136,7 @@ impl<S: State, N: Renumber> Stretch<S, N> {
             if state != visit.exit {
                 let successors = layout.nodes[node].successors;
                 stale |= successors & ahead;
-                for head in bits(successors & !ahead) {
+                for head in each_bit(successors & !ahead) {
                     stale |= u64::from(scratch.0[head].seed.join(&state)) << head;
                 }
                 std::mem::swap(&mut scratch.0[node].exit, &mut state);

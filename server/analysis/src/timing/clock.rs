@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Cost, Flight, Issue, Model, Reason, Schedule, Stall, Tally, Trips, same};
 use crate::counters::{Counters, MAX_COUNTERS};
 use crate::loops::NodeId;
-use crate::{Access, Flags, Instr, InstrId, Program, Regs, Wait};
+use crate::{Access, Flags, Instr, InstrId, Program, Regs, Wait, each_bit};
 
 /// No list holds more than this; what would be done first is dropped.
 const MAX_BUSY: usize = 192;
@@ -187,7 +187,9 @@ impl Clock {
             for wait in program.waits(instr).chain(drained.map(|busy| Wait { counter: busy.what, count: 0 })) {
                 wait_for(wait, Reason::Wait(wait));
             }
-            for counter in bits(program.events(instr).fold(0, |all, event| all | event.counters)) {
+            for counter in
+                each_bit(program.events(instr).fold(0, |all, event| all | event.counters)).map(|counter| counter as u8)
+            {
                 if let Some(count) = counters[usize::from(counter)].capacity.and_then(|most| most.checked_sub(1)) {
                     wait_for(Wait { counter, count }, Reason::Full);
                 }
@@ -220,10 +222,10 @@ impl Clock {
             if self.queues.blocker(0, |queue| queue == event.queue).is_none() {
                 self.queues.add(event.queue, end, at);
             }
-            bits(event.counters).map(usize::from).for_each(|counter| ends[counter] = end.max(ends[counter]));
+            each_bit(event.counters).for_each(|counter| ends[counter] = end.max(ends[counter]));
             (raised, last) = (raised | event.counters, last.max(end));
         }
-        bits(raised).for_each(|counter| self.operations.add(counter, ends[usize::from(counter)], at));
+        each_bit(raised).for_each(|counter| self.operations.add(counter as u8, ends[counter], at));
         last
     }
 }
@@ -242,13 +244,4 @@ struct Step<'a> {
 #[inline]
 fn interlocks(access: &Access) -> bool {
     access.write && (access.held_by == 0 || access.start != access.end)
-}
-
-#[inline]
-fn bits(mut mask: u16) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as u8)?;
-        mask &= mask - 1;
-        Some(bit)
-    })
 }

@@ -43,7 +43,3 @@ pub fn successes<T>(results: Vec<anyhow::Result<T>>) -> (Vec<T>, Outcome) {
     let outcome = if kept.len() == total { Outcome::Clean } else { Outcome::Failed };
     (kept, outcome)
 }
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

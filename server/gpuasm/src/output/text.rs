@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use gpuasm_analysis::Severity;
+use gpuasm_isa::counted;
 
-use super::count;
 use super::report::{Diagnostic, FileReport, Place, diagnostics};
 
 pub fn print(out: &mut impl Write, reports: &[FileReport], shown: impl Fn(&Diagnostic) -> bool) -> io::Result<()> {
@@ -14,15 +14,15 @@ pub fn print(out: &mut impl Write, reports: &[FileReport], shown: impl Fn(&Diagn
     if reports.is_empty() {
         return Ok(());
     }
-    let instructions = count(reports.iter().map(|report| report.instructions).sum(), "instruction");
-    write!(out, "Checked {instructions} in {}: {}", count(reports.len(), "file"), alarm_counts(reports))?;
+    let instructions = counted(reports.iter().map(|report| report.instructions).sum::<usize>(), "instruction");
+    write!(out, "Checked {instructions} in {}: {}", counted(reports.len(), "file"), alarm_counts(reports))?;
     let fixable = diagnostics(reports).filter(|(_, it)| it.fixable && it.severity.is_alarm()).count();
     if fixable > 0 {
         write!(out, " ({fixable} fixable with `gpuasm fix`)")?;
     }
     match diagnostics(reports).filter(|(_, it)| !shown(it)).count() {
         0 => writeln!(out, "."),
-        hidden => writeln!(out, "; {} (see --hints).", count(hidden, "hint")),
+        hidden => writeln!(out, "; {} (see --hints).", counted(hidden, "hint")),
     }
 }
 
@@ -33,7 +33,7 @@ pub fn alarms(out: &mut impl Write, reports: &[FileReport]) -> io::Result<()> {
 
 pub fn alarm_counts(reports: &[FileReport]) -> String {
     let of = |severity: Severity| diagnostics(reports).filter(|(_, it)| it.severity == severity).count();
-    format!("{}, {}", count(of(Severity::Error), "error"), count(of(Severity::Warning), "warning"))
+    format!("{}, {}", counted(of(Severity::Error), "error"), counted(of(Severity::Warning), "warning"))
 }
 
 /// Users' text without the characters that would steer a terminal.

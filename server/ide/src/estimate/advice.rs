@@ -48,7 +48,7 @@ impl Estimator<'_> {
     fn advise(&self, stall: &Stall, trip_cycles: u64) -> Option<Finding> {
         let check = self.check;
         let producer = stall.producer.filter(|_| matches!(stall.reason, Reason::Wait(_) | Reason::Result(_)))?;
-        let block = &check.cfg[check.cfg.block_of(stall.at)].instrs;
+        let block = &check.cfg.block_at(stall.at).instrs;
 
         let mut in_the_way = Obstacles::default();
         let in_flight = check.in_flight_before(stall.at);
@@ -75,11 +75,10 @@ impl Estimator<'_> {
         let place = if is_later { "below" } else { "above it" };
         let message = format!(
             "the loop stalls here for an estimated {} of its {} cycles, waiting for the {noun} on line {line}; \
-             {} independent instruction{} {place} could hide {}",
+             {} {place} could hide {}",
             stall.cycles,
             trip_cycles,
-            work.count,
-            if work.count == 1 { "" } else { "s" },
+            gpuasm_isa::counted(work.count, "independent instruction"),
             about(work.cycles.min(stall.cycles).into()),
         );
         let mut finding = check.finding(&LOOP_STALL, stall.at, message);

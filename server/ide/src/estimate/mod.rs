@@ -139,7 +139,7 @@ impl<'a> Estimator<'a> {
     pub fn label(&self, at: InstrId) -> (Option<&str>, u32) {
         let (program, cfg) = (self.check.program, self.check.cfg);
         let is_target = |label: &&Mark| {
-            let branches = cfg[cfg.block_of(at)].predecessors.iter().map(|&from| cfg[from].instrs.end - 1);
+            let branches = cfg.block_at(at).predecessors.iter().map(|&from| cfg[from].instrs.end - 1);
             branches.flat_map(|from| program.marks_at(from)).any(|it| it.kind.is_target() && it.name == label.name)
         };
         let labels = program.marks_at(at).iter().filter(|it| matches!(it.kind, MarkKind::Label | MarkKind::Kernel));

@@ -22,7 +22,7 @@ impl Estimator<'_> {
         let instrs = wanted.start.saturating_sub(MARGIN).max(start)..wanted.end.saturating_add(MARGIN).min(end);
         let nest = Nest::new(self.check.program, self.check.cfg, &instrs);
         let lead_in = |(id, node): (NodeId, &Node)| {
-            let block = &self.check.cfg[self.check.cfg.block_of(node.instrs.start)];
+            let block = self.check.cfg.block_at(node.instrs.start);
             let mut ends = block.predecessors.iter().map(|&from| self.check.cfg[from].instrs.end);
             // Rarely run code is put at the end too, but jumps back without a condition.
             let closes_loop = |&after: &InstrId| {

@@ -51,7 +51,7 @@ pub fn retired<'a>(check: &Check, at: InstrId, in_flight: impl IntoIterator<Item
 /// Of the operations that hold no operand the engine keeps only the newest. This adds the older ones of its block.
 fn with_forgotten(check: &Check, newest: Pending) -> Vec<Pending> {
     let (program, mut all) = (check.program, vec![newest]);
-    let start = check.cfg[check.cfg.block_of(newest.producer)].instrs.start;
+    let start = check.cfg.block_at(newest.producer).instrs.start;
     let is_nameless = registers(check, newest.producer, newest.regs).is_none();
     for at in (start..newest.producer).rev().take(if is_nameless { MAX_LOOK_BACK } else { 0 }) {
         let waits_on_it = |at| program.waits(&program[at]).any(|wait| newest.cover.weakest(wait.counter).is_some());
@@ -179,7 +179,7 @@ pub fn retiring_waits(check: &Check, producer: InstrId, wanted: impl Fn(&Pending
     if check.program.events(&check.program[producer]).next().is_none() {
         return Vec::new();
     }
-    let block = &check.cfg[check.cfg.block_of(producer)];
+    let block = check.cfg.block_at(producer);
     let next = match block.successors.first() {
         _ if producer + 1 < block.instrs.end => producer + 1,
         Some(&successor) => check.cfg[successor].instrs.start,

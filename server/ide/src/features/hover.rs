@@ -107,8 +107,8 @@ fn expansion(check: &Check, language: &str, cursor: Cursor) -> Option<String> {
     lines.extend((count > MAX_EXPANDED_LINES).then_some("…"));
     let text = lines.join("\n");
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    let plural = if count == 1 { "" } else { "s" };
-    Some(format!("Expands to {count} instruction{plural}:\n\n{fence}{language}\n{text}\n{fence}"))
+    let instructions = gpuasm_isa::counted(count, "instruction");
+    Some(format!("Expands to {instructions}:\n\n{fence}{language}\n{text}\n{fence}"))
 }
 
 /// A line of a macro's body, as its first call expands it.

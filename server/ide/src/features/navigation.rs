@@ -85,7 +85,7 @@ fn partners(check: &Check, at: InstrId) -> Vec<InstrId> {
 }
 
 fn branch_targets(names: Names, check: &Check, at: InstrId) -> Vec<Place> {
-    let block = &check.cfg[check.cfg.block_of(at)];
+    let block = check.cfg.block_at(at);
     let starts = block.successors.iter().map(|&next| check.cfg[next].instrs.start);
     let place = |target| {
         let labels = check.program.marks_at(target).iter();

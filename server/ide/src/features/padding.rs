@@ -25,7 +25,7 @@ pub fn purposes(check: &Check, instrs: Range<InstrId>) -> Vec<(InstrId, Shortfal
 }
 
 fn without(check: &Check, engine: &mut Engine, nop: InstrId, armed: &Armory) -> Option<Shortfall> {
-    let block = &check.cfg[check.cfg.block_of(nop)];
+    let block = check.cfg.block_at(nop);
     let near = |instrs: Range<InstrId>| instrs.start..instrs.end.min(instrs.start + MAX_AHEAD);
     let (mut state, mut shortfalls) = (armed.clone(), Vec::new());
     let rest = near(nop + 1..block.instrs.end);

@@ -24,7 +24,7 @@ pub fn check_move(analysis: Analysis, line: u32, direction: Direction) -> Result
     let check = analysis.check();
     let is_work = |at: &InstrId| !check.program[*at].flags.contains(Flags::SYNC_ONLY);
     let mover = check.program.on_lines(line..line + 1).find(is_work).ok_or("there is no instruction to move here")?;
-    let block = &check.cfg[check.cfg.block_of(mover)].instrs;
+    let block = &check.cfg.block_at(mover).instrs;
     let other = match direction {
         Direction::Up => (block.start..mover).rfind(is_work),
         Direction::Down => (mover + 1..block.end).find(is_work),

@@ -78,7 +78,7 @@ fn drop_covered(draft: &Draft, demands: &mut Vec<Demand>) {
             Hold::Source => later.producer == earlier.producer || one.reads_with(next, sm),
             _ => later.hold == Hold::Result && one.finishes_with(next, sm),
         });
-        let end = cfg[cfg.block_of(earlier.producer)].instrs.end;
+        let end = cfg.block_at(earlier.producer).instrs.end;
         let first_wait = later.consumers.iter().copied().find(|&at| at > later.producer && at < end);
         follows
             && first_wait.is_some_and(|wait| earlier.consumers.iter().all(|&at| at >= wait || at <= earlier.producer))

@@ -28,7 +28,7 @@ impl Graph<'_> {
 
     /// The instructions that can run just after `at`.
     pub fn after(&self, at: InstrId) -> Vec<InstrId> {
-        let block = &self.cfg[self.cfg.block_of(at)];
+        let block = self.cfg.block_at(at);
         if at + 1 < block.instrs.end {
             return vec![at + 1];
         }
@@ -37,7 +37,7 @@ impl Graph<'_> {
 
     /// The instructions that can run just before `at`.
     pub fn before(&self, at: InstrId) -> Vec<InstrId> {
-        let block = &self.cfg[self.cfg.block_of(at)];
+        let block = self.cfg.block_at(at);
         if at > block.instrs.start {
             return vec![at - 1];
         }
