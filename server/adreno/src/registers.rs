@@ -1,6 +1,7 @@
 //! The register files, laid out in units of half a register.
 
 use gpuasm_analysis::Regs;
+use gpuasm_syntax::small_number;
 
 use crate::chip::Model;
 
@@ -48,6 +49,7 @@ pub(crate) struct Register {
 
 impl Register {
     /// `None` if it is not a register, or lies outside its file.
+    #[inline]
     pub fn parse(text: &str) -> Option<Self> {
         let (file, rest) = match text.as_bytes() {
             [b'r', b't', rest @ ..] => (File::Nowhere, rest),
@@ -62,11 +64,9 @@ impl Register {
             _ => return None,
         };
         let [digits @ .., b'.', letter] = rest else { return None };
-        if digits.is_empty() || digits.len() > 4 || !digits.iter().all(u8::is_ascii_digit) {
-            return None;
-        }
-        let index =
-            4 * digits.iter().fold(0, |number, digit| 10 * number + u16::from(digit - b'0')) + component(*letter)?;
+        let is_long = || digits.len() <= 4 && digits.iter().all(u8::is_ascii_digit);
+        let long = || str::from_utf8(digits).ok().filter(|_| is_long())?.parse().ok();
+        let index = 4 * small_number(digits).or_else(long)? + component(*letter)?;
         let (file, index) = match (file, index) {
             (File::Full | File::Half, 244..246) => (File::Address, index - 244),
             (File::Full | File::Half, 248..NOWHERE) => (File::Predicate, index - 248),
@@ -88,7 +88,14 @@ impl Register {
         matches!(self.file, File::Full | File::Half) && self.index >= FIRST_SHARED
     }
 
+    /// The units of a general register or a constant, and of the rest of its kind.
+    #[inline]
+    pub fn and_later_ones(self, model: &Model) -> Regs {
+        self.units(model, if self.file == File::Constant { u16::MAX } else { FIRST_SHARED - self.index })
+    }
+
     /// The units of this many components from here, as far as its file reaches.
+    #[inline]
     pub fn units(self, model: &Model, components: u16) -> Regs {
         let (index, count) = (self.index, components.min(self.file.len().saturating_sub(self.index)));
         match self.file {

@@ -25,6 +25,13 @@ impl Origin {
         Self { line, start: column(columns.start), end: column(columns.end), expansion: 0 }
     }
 
+    /// The place of some columns of the statement; the whole call's if it was expanded.
+    #[inline]
+    pub fn part(self, columns: Range<usize>) -> Self {
+        let start = usize::from(self.start);
+        if self.is_expanded() { self } else { Self::new(self.line, start + columns.start..start + columns.end) }
+    }
+
     pub fn is_expanded(self) -> bool {
         self.expansion != 0
     }
@@ -65,7 +72,7 @@ pub enum FrameKind {
     Include,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
     /// The instruction that follows the mark. Push a target just before its branch.
     pub at: InstrId,

@@ -27,12 +27,22 @@ impl Program {
 
     /// Keeps the first 255 accesses and syncs.
     #[inline]
-    pub fn push(&mut self, mut instr: Instr, accesses: &[Access], syncs: &[Sync]) {
-        (instr.first_access, instr.accesses) = (self.accesses.len() as u32, accesses.len().min(255) as u8);
-        (instr.first_sync, instr.syncs) = (self.syncs.len() as u32, syncs.len().min(255) as u8);
-        self.accesses.extend_from_slice(&accesses[..instr.accesses.into()]);
-        self.syncs.extend_from_slice(&syncs[..instr.syncs.into()]);
+    pub fn push(&mut self, mut instr: Instr, accesses: impl IntoIterator<Item = Access>, syncs: &[Sync]) {
+        (instr.first_access, instr.first_sync) = (self.accesses.len() as u32, self.syncs.len() as u32);
+        self.accesses.extend(accesses.into_iter().take(255));
+        (instr.accesses, instr.syncs) = ((self.accesses.len() as u32 - instr.first_access) as u8, 0);
         self.instrs.push(instr);
+        self.add_syncs(syncs);
+    }
+
+    /// Adds to the last instruction's.
+    #[inline]
+    pub fn add_syncs(&mut self, syncs: &[Sync]) {
+        if let Some(last) = self.instrs.last_mut().filter(|_| !syncs.is_empty()) {
+            let kept = &syncs[..syncs.len().min(usize::from(u8::MAX - last.syncs))];
+            self.syncs.extend_from_slice(kept);
+            last.syncs += kept.len() as u8;
+        }
     }
 
     /// Marks the place before the next instruction.
@@ -112,6 +122,14 @@ impl Program {
         }
     }
 
+    /// The last instruction and its marks, if they are all that was added since `from`.
+    pub fn only_since(&self, from: Extent) -> Option<(&Instr, &[Mark])> {
+        let added = self.extent().minus(from).0;
+        let last = self.instrs.last().filter(|_| added[INSTRS] == 1 && added[PROBLEMS] == 0)?;
+        Some((last, &self.marks[from.0[MARKS] as usize..]))
+    }
+
+    #[inline]
     pub fn extent(&self) -> Extent {
         let lengths = [
             self.instrs.len(),

@@ -10,6 +10,7 @@ mod reading;
 pub mod rules;
 mod session;
 mod settings;
+pub mod stencils;
 mod timing;
 
 pub use check::{Check, Code};

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const ORDERS = 1 << 5;
         /// The text of its control field is faulty or ambiguous, so nothing may be written there.
         const GARBLED = 1 << 6;
+/// It ends a group of warpgroup matrix operations.
+const CLOSES_GROUP = 1 << 7;
     }
 }
 

@@ -1,6 +1,7 @@
 //! The register files, laid out in one space.
 
 use gpuasm_analysis::Regs;
+use gpuasm_syntax::small_number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum File {
@@ -84,7 +85,7 @@ impl Register {
         };
         match (rest, file.is_predicate()) {
             ("Z", false) | ("T" | "F", true) => Some(Self { file, unit: None }),
-            _ => Self::numbered(file, rest.parse().ok()?),
+            _ => Self::numbered(file, small_number(rest.as_bytes()).or_else(|| rest.parse().ok())?),
         }
     }
 

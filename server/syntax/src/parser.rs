@@ -62,7 +62,14 @@ impl<K: Copy + FromStr> LineParser<K> {
         parser.set_language(&language).expect("the committed parsers match the tree-sitter library");
         let kind = |id| language.node_kind_for_id(id as u16)?.parse().ok();
         let kinds = (0..language.node_kind_count()).map(kind).collect();
-        Self { parser, kinds, shape: Shape::default(), nodes: Vec::new(), cache: FxHashMap::default(), cached_bytes: 0 }
+        Self {
+            parser,
+            kinds,
+            shape: Shape::new(false),
+            nodes: Vec::new(),
+            cache: FxHashMap::default(),
+            cached_bytes: 0,
+        }
     }
 
     /// The top nodes of `line`, which has no line ending. The grammar is given the line's shape and a newline.

@@ -101,12 +101,12 @@ impl Reader {
             role,
             ..Access::write(first.plus(component).units(Model::of(self.chip), 1), columns.clone())
         };
-        let accesses: Vec<Access> = (0..4).filter(|component| mask >> component & 1 == 1).map(write).collect();
+        let accesses = (0..4).filter(|component| mask >> component & 1 == 1).map(write);
         let mut instr = Instr::new(origin, self.chip);
         let components = (u8::BITS - mask.leading_zeros()) as u8;
         (instr.opcode, instr.detail) =
             (PREFETCH, Control { components, stage: self.stage, ..Control::default() }.pack());
-        out.push(instr, &accesses, &[Sync::Event(Event::on(Queue::Prefetch as u8, SY))]);
+        out.push(instr, accesses, &[Sync::Event(Event::on(Queue::Prefetch as u8, SY))]);
     }
 
     /// `; FRAG: inputs: r0.x (NAME slot=57 cm=3,il=0,b=0) ...` and `; FRAG: outputs: r1.x (NAME) ...`

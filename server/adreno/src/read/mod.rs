@@ -5,9 +5,11 @@ mod frame;
 mod lower;
 mod statement;
 mod syntax;
+mod varying;
 
-use gpuasm_analysis::{Chip, MarkKind, Origin, Program};
+use gpuasm_analysis::{Chip, Instr, MarkKind, Origin, Program};
 use gpuasm_isa::rules::INVALID_SYNTAX;
+use gpuasm_isa::stencils::Operands;
 use gpuasm_syntax::Source;
 use memchr::memmem;
 use smallvec::SmallVec;
@@ -16,6 +18,7 @@ pub(crate) use declarations::Declared;
 pub(crate) use frame::Frame;
 pub(crate) use syntax::{Head, word_len};
 
+use crate::chip::Model;
 use crate::control::{Bits, Control, Stage};
 use crate::opcodes::Mnemonic;
 use crate::registers::Register;
@@ -111,7 +114,25 @@ impl Reader {
         !self.is_log || is_inside || frame.encoding.is_some() || resembles_instruction(statement)
     }
 
-    fn statement(&mut self, text: &str, frame: &Frame, mut origin: Origin, out: &mut Program) {
+    #[inline]
+    fn stamp_or_read(&mut self, text: &str, frame: &Frame, origin: Origin, out: &mut Program) {
+        if self.place != Place::Code || frame.index == Some(0) || !self.carried.is_empty() || !self.aliases.is_empty() {
+            self.statement(text, frame, origin, out);
+            return;
+        }
+        let (model, context) = (Model::of(self.chip), u64::from(self.section.bits()) << 8 | self.stage as u64);
+        let read = |(), operand: &str| varying::read(model, operand);
+        varying::STENCILS.with_borrow_mut(|stencils| {
+            if let Err(unstamped) = stencils.stamp(text, context, &Instr::new(origin, self.chip), read, out) {
+                let operands = self.statement(text, frame, origin, out);
+                stencils.learn(unstamped, operands, read, out);
+            }
+        });
+    }
+
+    /// Returns the operands that may vary, if a stencil can stand for the text.
+    #[inline(never)]
+    fn statement(&mut self, text: &str, frame: &Frame, mut origin: Origin, out: &mut Program) -> Option<Operands<()>> {
         let mut statement = text;
         while let Some(rest) = statement[word_len(statement)..].strip_prefix(':') {
             let (name, rest) = (&statement[..word_len(statement)], rest.trim_ascii_start());
@@ -126,14 +147,15 @@ impl Reader {
             self.a1 = None;
         }
         if statement.is_empty() {
-            return;
+            return None;
         }
         let head = Head::of(statement);
         let rest = statement[head.len()..].trim_ascii_start();
         let trailing = only_waits(if head.opcode.is_empty() { statement } else { rest });
         if let Some(waits) = trailing {
             if head.opcode.is_empty() {
-                return self.carried |= waits;
+                self.carried |= waits;
+                return None;
             }
             (statement, origin.end) = (&statement[..head.len()], origin.start + head.len() as u16);
         }
@@ -146,14 +168,16 @@ impl Reader {
             Some(_) => true,
             None => self.expects_code(frame, statement),
         };
-        if is_code {
-            self.enter(frame, origin, out);
-            if self.place == Place::Header {
-                self.place = Place::Code;
-            }
-            self.instruction(statement, &head, mnemonic, origin, out);
-            self.carried = trailing.unwrap_or_default();
+        if !is_code {
+            return None;
         }
+        self.enter(frame, origin, out);
+        if self.place == Place::Header {
+            self.place = Place::Code;
+        }
+        let operands = self.instruction(statement, &head, mnemonic, origin, out);
+        self.carried = trailing.unwrap_or_default();
+        operands.filter(|_| statement.len() == text.len())
     }
 
     fn is_label_in_log(&self, name: &str, rest: &str, frame: &Frame) -> bool {
@@ -183,7 +207,7 @@ impl gpuasm_isa::Reader for Reader {
                     out.problem(origin, &INVALID_SYNTAX, gpuasm_syntax::ParseError::TooLong.to_string());
                 }
             }
-            _ => self.statement(code, &frame, origin, out),
+            _ => self.stamp_or_read(code, &frame, origin, out),
         }
         line + 1
     }

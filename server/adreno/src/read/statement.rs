@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use gpuasm_analysis::{Flags, Flow, Instr, MarkKind, Origin, Program, Rule, Sync};
 use gpuasm_isa::rules::{INVALID_SYNTAX, UNANALYSED};
+use gpuasm_isa::stencils;
 use gpuasm_syntax::ParseError;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::lower::Lowering;
 use super::syntax::{Fault, Head, Operands, Parser, Value, integer};
-use super::{Place, Reader};
+use super::{Place, Reader, varying};
 use crate::chip::{self, Model};
 use crate::control::{Bits, Control};
 use crate::opcodes::{Class, Family, Mnemonic, Slot, Suffixes, UNKNOWN};
@@ -58,11 +59,11 @@ fn invalid(columns: Range<usize>, message: String) -> Refusal {
 }
 
 fn part_of(origin: Origin, columns: Range<usize>) -> Origin {
-    let start = usize::from(origin.start);
-    if columns.is_empty() { origin } else { Origin::new(origin.line, start + columns.start..start + columns.end) }
+    if columns.is_empty() { origin } else { origin.part(columns) }
 }
 
 impl Reader {
+    /// Returns the operands that may vary, if a stencil can stand for the statement.
     pub(super) fn instruction(
         &mut self,
         statement: &str,
@@ -70,7 +71,7 @@ impl Reader {
         mnemonic: Option<Mnemonic>,
         origin: Origin,
         out: &mut Program,
-    ) {
+    ) -> Option<stencils::Operands<()>> {
         let mut control = Control { bits: self.section | self.carried, stage: self.stage, ..Control::default() };
         let unknown_flag = head.flags().fold(None, |unknown, flag| unknown.or((!control.add(flag)).then_some(flag)));
         let mut operands = Operands::new();
@@ -79,7 +80,10 @@ impl Reader {
             None => self.parse(statement, head, mnemonic, &mut operands),
         };
         let refusal = match parsed {
-            Ok(mnemonic) => return self.push(statement, mnemonic, control, &operands, origin, out),
+            Ok(mnemonic) => {
+                let is_plain = self.push(statement, mnemonic, control, &operands, origin, out);
+                return varying::operands(statement, mnemonic.family(), &operands).filter(|_| is_plain);
+            }
             Err(refusal) => refusal,
         };
         out.problem(part_of(origin, refusal.columns), refusal.rule, refusal.message);
@@ -90,8 +94,9 @@ impl Reader {
         (instr.opcode, instr.detail, instr.flags) = (UNKNOWN, control.pack(), Flags::UNKNOWN);
         // A flag that is being typed may well be the wait that later lines rely on.
         instr.flags.set(Flags::DRAINS, unknown_flag.is_some() || statement[head.flags.len()..].starts_with('('));
-        out.push(instr, &[], &waits_of(control).map(Sync::Wait).collect::<SmallVec<[_; 2]>>());
+        out.push(instr, [], &waits_of(control).map(Sync::Wait).collect::<SmallVec<[_; 2]>>());
         self.aliases.clear();
+        None
     }
 
     fn parse(
@@ -128,6 +133,7 @@ impl Reader {
         Ok(mnemonic)
     }
 
+    /// Returns whether it leaves a reader that has no aliases as it was.
     fn push(
         &mut self,
         statement: &str,
@@ -136,7 +142,7 @@ impl Reader {
         operands: &Operands,
         origin: Origin,
         out: &mut Program,
-    ) {
+    ) -> bool {
         let family = mnemonic.family();
         if family.class == Class::PreambleStart {
             control.bits |= Bits::PREAMBLE;
@@ -158,7 +164,7 @@ impl Reader {
         let mut instr = Instr::new(origin, self.chip);
         (instr.opcode, instr.detail) = (mnemonic.family, control.pack());
         (instr.flow, instr.flags) = (flow(family.class), flags(family.class, control));
-        out.push(instr, &accesses, &syncs);
+        out.push(instr, accesses.iter().copied(), &syncs);
 
         let register = |index: usize| match operands.get(index).map(|operand| &operand.value) {
             Some(&Value::Register(register)) => Some(register),
@@ -175,9 +181,14 @@ impl Reader {
             Class::Move if accesses.iter().any(|access| access.write && access.regs == A1) => {
                 self.a1 = if let Value::Number(value) = operands[1].value { value.try_into().ok() } else { None };
             }
-            _ if family.category() == 5 => self.aliases.clear(),
-            _ => {}
+            _ => {
+                if family.category() == 5 {
+                    self.aliases.clear();
+                }
+                return true;
+            }
         }
+        false
     }
 }
 

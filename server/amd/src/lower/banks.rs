@@ -14,6 +14,16 @@ pub struct VgprBanks(u8);
 
 impl VgprBanks {
     #[inline]
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) fn are_set_by(op: Op) -> bool {
+        matches!(op, Op::S_SET_VGPR_MSB | Op::S_ENDPGM)
+    }
+
+    #[inline]
     pub(super) fn follow(&mut self, op: Op, imm: Option<i64>) {
         match op {
             Op::S_SET_VGPR_MSB => self.0 = imm.unwrap_or(0) as u8,

@@ -8,11 +8,13 @@ pub mod select;
 mod size;
 pub mod symbolic;
 mod target;
+pub mod varying;
 
 use std::ops::Range;
 
 use gpuasm_analysis::{Access, Flags, Flow, Instr, Origin, Program, Regs, Sync};
 use gpuasm_isa::rules::{INVALID_SYNTAX, UNANALYSED};
+use gpuasm_isa::stencils::Operands;
 use smallvec::SmallVec;
 
 use banks::BANK_UNITS;
@@ -20,6 +22,7 @@ pub use banks::VgprBanks;
 use modifier::Modified;
 use operand::Operand;
 use select::Candidates;
+use varying::Varying;
 
 use crate::chip::{Chip, Family};
 use crate::decoded::{self, Modifiers};
@@ -67,14 +70,14 @@ fn required(expression: Node, evaluate: Evaluate) -> Result<i64, Fault> {
 
 /// Pushes exactly one instruction for an `Instruction` or `DualInstruction` node, with its marks. A fault in it is
 /// reported here, except for a missing value, which the caller can explain better. `banks` is state that the
-/// caller keeps from one statement to the next.
+/// caller keeps from one statement to the next. Returns the operands that may vary, if a stencil can stand for it.
 pub fn instruction(
     node: Node,
     site: Site,
     banks: &mut VgprBanks,
     evaluate: Evaluate,
     program: &mut Program,
-) -> Result<(), NoValue> {
+) -> Result<Option<Operands<Varying>>, NoValue> {
     let mut lowered = Lowered::new(site, node.range().start, *banks);
     let lowering = match node.kind() {
         Kind::DualInstruction => lowered.dual(node, evaluate, program),
@@ -84,7 +87,7 @@ pub fn instruction(
         Ok(form) => {
             banks.follow(form.op(), lowered.imm);
             lowered.push(form, program);
-            return Ok(());
+            return Ok(Some(lowered.varying).filter(|_| !VgprBanks::are_set_by(form.op())));
         }
         Err(Fault::Opcode(it)) => Ok((&UNANALYSED, *it)),
         Err(Fault::Operand(it)) => Ok((&INVALID_SYNTAX, *it)),
@@ -92,7 +95,7 @@ pub fn instruction(
     };
     let outcome = problem.map(|(rule, (columns, message))| program.problem(lowered.place(columns), rule, message));
     unknown(node.text(), site, program);
-    outcome
+    outcome.map(|()| None)
 }
 
 /// Pushes a four-byte instruction whose effects are unknown. So that one fault gives one finding, `text` that starts
@@ -105,7 +108,7 @@ pub fn unknown(text: &str, site: Site, program: &mut Program) {
     if starts("s_branch") || starts("s_endp") || starts("s_setpc") {
         instr.flow = Flow::Stop;
     }
-    program.push(instr, &[], &[]);
+    program.push(instr, [], &[]);
 }
 
 /// An instruction in the making.
@@ -125,6 +128,7 @@ struct Lowered {
     literal: u32,
     /// 1 while reading the second half of a dual-issue pair.
     half: u8,
+    varying: Operands<Varying>,
 }
 
 impl Lowered {
@@ -144,6 +148,7 @@ impl Lowered {
             size: 0,
             literal: 0,
             half: 0,
+            varying: Operands::new(),
         }
     }
 
@@ -153,14 +158,11 @@ impl Lowered {
         (instr.address, instr.flow, instr.flags) = (self.site.address, self.flow, self.flags);
         (instr.opcode, instr.class) = (form.0, self.size + self.literal);
         instr.detail = decoded::pack(self.modifiers, self.imm);
-        program.push(instr, &self.accesses, &self.syncs);
+        program.push(instr, self.accesses.iter().copied(), &self.syncs);
     }
 
-    /// The place of some of the statement's text; the whole call's if it was expanded.
     fn place(&self, columns: Range<usize>) -> Origin {
-        let origin = self.site.origin;
-        let column = |at: usize| usize::from(origin.start) + at.saturating_sub(self.start);
-        if origin.is_expanded() { origin } else { Origin::new(origin.line, column(columns.start)..column(columns.end)) }
+        self.site.origin.part(columns.start.saturating_sub(self.start)..columns.end.saturating_sub(self.start))
     }
 
     fn single(&mut self, node: Node, evaluate: Evaluate, program: &mut Program) -> Result<Form, Fault> {
@@ -258,11 +260,16 @@ impl Lowered {
             } else if !operand.is_constant() {
                 let regs = self.accessed(operand.regs, slot, form, &modified);
                 self.access(regs, operand.columns(), slot, form);
+                self.note_register(operand, child(), slot, first);
             } else if !(slot.accepts & operand.is).contains(Accepts::OFF) {
                 self.constant(child(), slot, form, evaluate, program)?;
             }
         }
-        self.imm = if encoding.is_vmem() { modified.imm } else { modified.imm.or(self.imm) };
+        if encoding.is_vmem() || modified.imm.is_some() {
+            self.imm = modified.imm;
+            self.note_new_imm();
+        }
+        modified.offsets.into_iter().for_each(|(columns, shift)| self.note(columns, Varying::Offset(shift)));
         self.add_implicit(form, first_access);
         if matches!(form.op(), Op::S_SETPC_B64 | Op::S_SWAPPC_B64 | Op::S_ADD_PC_I64) {
             program.mark(self.site.origin, Fact::IndirectJump.mark(0), "");
@@ -344,6 +351,9 @@ impl Lowered {
             }
             self.mark_branch(node, value, program);
             self.flow = Flow::Branch;
+            if node.kind() == Kind::Identifier {
+                self.note(node.range(), Varying::Label);
+            }
         } else if value.is_none() && form.shape().encoding.is_salu() && slot.accepts != Accepts::CONSTANT {
             self.mark_address(node, program);
         }
@@ -357,6 +367,7 @@ impl Lowered {
             _ if operand::unwrap(node).0.kind() == Kind::Float => None,
             _ => value,
         };
+        self.note_constant(node, form);
         Ok(())
     }
 

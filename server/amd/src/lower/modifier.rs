@@ -1,5 +1,9 @@
 //! The words that may follow an instruction's operands.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::{Evaluate, Fault, Node, required};
 use crate::chip::{Chip, Family};
 use crate::decoded::Modifiers;
@@ -11,6 +15,8 @@ use crate::table::{Encoding, Form, Traits};
 pub struct Modified {
     pub flags: Modifiers,
     pub imm: Option<i64>,
+    /// The columns of the offsets in `imm`, and how far up each stands.
+    pub offsets: SmallVec<[(Range<usize>, u8); 2]>,
     pub dmask: u8,
     /// The bits of `op_sel:[...]`, first entry lowest.
     pub op_sel: u8,
@@ -115,7 +121,8 @@ impl Modified {
     pub fn take(&mut self, modifier: Node, encoding: Encoding, evaluate: Evaluate) -> Result<(), Fault> {
         let mut parts = modifier.children().filter(|part| part.kind() != Kind::Comment);
         let (Some(name), Some(value)) = (parts.next(), parts.next()) else { return Ok(()) };
-        let mut set_field = |shift: u32| {
+        let mut set_field = |shift: u8| {
+            self.offsets.push((value.range(), shift));
             self.imm = evaluate(value).map(|value| self.imm.unwrap_or(0) | value << shift);
         };
         match name.text() {

@@ -159,6 +159,12 @@ pub fn register(node: Node, evaluate: Evaluate) -> Result<Option<Regs>, Fault> {
         Kind::Identifier => return Ok(registers::named(node.text())),
         _ => return Ok(None),
     };
+    numbered(text, first, last).map(Some).map_err(|file| out_of_range(node, file, first, last))
+}
+
+/// These registers of the file that `text` starts with, or that file if it lacks them.
+#[inline(always)]
+pub fn numbered(text: &str, first: i64, last: i64) -> Result<Regs, File> {
     let file = match text.as_bytes().first() {
         Some(b'v') => File::Vgpr,
         Some(b's') => File::Sgpr,
@@ -170,14 +176,14 @@ pub fn register(node: Node, evaluate: Evaluate) -> Result<Option<Regs>, Fault> {
     if !(0..file.addressable().into()).contains(&first)
         || !(first..i64::from(file.addressable()) + spill).contains(&last)
     {
-        return Err(out_of_range(node, file, first, last));
+        return Err(file);
     }
     let regs = file.regs(first as u16, (last - first + 1) as u16);
-    Ok(Some(match text.as_bytes() {
+    Ok(match text.as_bytes() {
         [.., b'.', b'l'] => registers::low(regs),
         [.., b'.', b'h'] if registers::is_vector(regs) => registers::high(regs),
         _ => regs,
-    }))
+    })
 }
 
 #[cold]

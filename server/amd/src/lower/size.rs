@@ -9,7 +9,7 @@ use crate::source::Kind;
 use crate::table::{Accepts, Encoding, Form, Number, Op, Role, Slot, Traits, Width};
 
 /// From gfx11 on, a short form spends one bit of a 16-bit operand on the half, and so ends before v128.
-const SHORT_HALVES: u16 = 2 * 128;
+pub const SHORT_HALVES: u16 = 2 * 128;
 /// Beside these and their negatives, 1/(2π) is inline.
 const INLINE: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
 const INLINE_HALF: [u64; 4] = [0x3800, 0x3c00, 0x4000, 0x4400];
@@ -23,10 +23,27 @@ pub fn needs_long_form(shortest: Form, operands: &[Operand], modified: &Modified
     modified.is_dpp8 && modified.flags.contains(Modifiers::SIGN)
         || modified.reads_idle_lanes && !modified.flags.contains(Modifiers::DPP)
         || chip.family() >= Family::Gfx1100
-            && shortest.shape().size == 4
             && operands.iter().any(is_high)
-            && shortest.mnemonic().contains(['6', '8'])
+            && may_lack_upper_registers(shortest)
             && (0..).zip(operands).any(|(position, operand)| is_high(operand) && is_half(shortest, position == 0))
+}
+
+pub fn may_lack_upper_registers(shortest: Form) -> bool {
+    shortest.shape().size == 4 && shortest.mnemonic().contains(['6', '8'])
+}
+
+/// Unsigned integers of one class take the same room in every operand.
+#[inline]
+pub fn class_of(value: i64) -> u64 {
+    let may_be_inline = || {
+        let numbers = [Number::Plain, Number::Half, Number::Brain, Number::Short];
+        value >> 16 == value & 0xffff || numbers.into_iter().any(|number| is_inline_bits(value, number, false))
+    };
+    match value {
+        0..=64 => 0,
+        65..=0xffff_ffff if !may_be_inline() => 1 + (value >> 31) as u64,
+        _ => value as u64,
+    }
 }
 
 /// By the types in its name: the result's, then the sources' if that differs.

@@ -3,15 +3,17 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use gpuasm_analysis::{Flags, Flow, MarkKind, Origin, Program, Regs};
+use gpuasm_analysis::{Flags, Flow, Instr, MarkKind, Origin, Program, Regs};
 use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT};
-use gpuasm_syntax::ParseError;
+use gpuasm_isa::stencils::{Operands, Value};
+use gpuasm_syntax::{LineParser, ParseError};
 
 use super::Kind;
-use super::expression::Node;
+use super::expression::{self, Node};
 use super::input::Line;
-use super::reader::{Pass, Position};
-use super::symbols::Lack;
+use super::reader::{PARSER, Pass, Position};
+use super::symbols::{Lack, Symbols};
+use crate::lower::varying::{self, Varying};
 use crate::lower::{self, NoValue, Site};
 use crate::registers::{SGPRS, VGPRS};
 
@@ -20,7 +22,7 @@ impl Pass<'_> {
     pub fn instruction(&mut self, line: Line) {
         self.state.wave.observe(line.text, &mut self.state.symbols.builtins.chip);
         let (site, problems, marks) = (self.site_of(line), self.out.problems.len(), self.out.marks.len());
-        if let Err(lack) = self.lower(line, site) {
+        if let Err(lack) = self.stamp_or_lower(line, site) {
             self.report_lack(line, lack);
         } else if self.state.incomplete && self.out.problems.len() > problems {
             self.excuse_unknown(line);
@@ -33,28 +35,50 @@ impl Pass<'_> {
 
     /// Pushes one instruction, and at most one problem.
     #[inline]
-    fn lower(&mut self, line: Line, site: Site) -> Result<(), Lack> {
+    fn stamp_or_lower(&mut self, line: Line, site: Site) -> Result<(), Lack> {
+        let mut blank = Instr::new(site.origin, site.chip.into());
+        blank.address = site.address;
+        let (context, read) = (self.state.banks.bits().into(), operand_reader(&self.state.symbols));
+        let Err(unstamped) = self.stencils.stamp(line.text, context, &blank, read, self.out) else { return Ok(()) };
+        let lowered = PARSER.with_borrow_mut(|parser| self.lower(parser, line, site));
+        self.stencils.learn(unstamped, lowered.clone().unwrap_or(None), operand_reader(&self.state.symbols), self.out);
+        lowered.map(drop)
+    }
+
+    #[inline(never)]
+    fn lower(
+        &mut self,
+        parser: &mut LineParser<Kind>,
+        line: Line,
+        site: Site,
+    ) -> Result<Option<Operands<Varying>>, Lack> {
         let is_instruction = |node: &Node| matches!(node.kind(), Kind::Instruction | Kind::DualInstruction);
-        let parsed = self.parser.parse(line.text).map(|mut nodes| nodes.next().filter(is_instruction));
+        let parsed = parser.parse(line.text).map(|mut nodes| nodes.next().filter(is_instruction));
         let node = match parsed.and_then(|node| node.ok_or(ParseError::Invalid(0..line.text.len()))) {
             Ok(node) => node,
             Err(error) => {
                 unparsed(line, site, &error, self.out);
-                return Ok(());
+                return Ok(None);
             }
         };
-        let (symbols, unresolved) = (&self.state.symbols, Cell::new(0..0));
+        let (symbols, unresolved, lookups) = (&self.state.symbols, Cell::new(0..0), Cell::new(0));
+        let look_up = |name: &str| {
+            lookups.update(|count| count + 1);
+            symbols.value_of(name)
+        };
         let evaluate = |node: Node| {
-            let value = symbols.evaluate(node);
+            let value = expression::evaluate(node, &look_up);
             if value.is_none() {
                 unresolved.set(node.range());
             }
             value
         };
-        lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out).map_err(|NoValue| {
-            let expression = innermost(node, &unresolved.take());
-            symbols.resolve(&symbols.fold(expression)).err().unwrap_or(Lack::Address)
-        })
+        let operands =
+            lower::instruction(node, site, &mut self.state.banks, &evaluate, self.out).map_err(|NoValue| {
+                let expression = innermost(node, &unresolved.take());
+                symbols.resolve(&symbols.fold(expression)).err().unwrap_or(Lack::Address)
+            })?;
+        Ok(operands.filter(|operands| varying::explains_lookups(operands, lookups.get())))
     }
 
     #[inline]
@@ -108,6 +132,11 @@ impl Pass<'_> {
             self.state.symbols.use_registers([used(VGPRS).div_ceil(2), used(SGPRS)]);
         }
     }
+}
+
+#[inline]
+fn operand_reader(symbols: &Symbols) -> impl Fn(Varying, &str) -> Option<Value> {
+    |varying, text| varying::read(varying, text, |name| symbols.value_of(name).is_some())
 }
 
 #[cold]

@@ -26,6 +26,7 @@ mod wave;
 mod words;
 
 pub use dialect::{DIALECTS, cut, includes, recognises};
+pub use expression::integer;
 pub use kind::Kind;
 pub use reader::reading;
 pub use target::{declared_target, possible_chips};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gpuasm_analysis::{Extent, Frame, MarkKind, Origin, Problem, Program, Rule};
 use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT, UNANALYSED};
+use gpuasm_isa::stencils::Stencils;
 use gpuasm_isa::{Reader, Reading, Settings};
 use gpuasm_syntax::{LineParser, Source};
 
@@ -22,12 +23,14 @@ use super::target;
 use super::wave::Wave;
 use crate::chip::Chip;
 use crate::lower::VgprBanks;
+use crate::lower::varying::Varying;
 
 /// One line of the checked file gets at most this many errors, however much it expands to.
 const MAX_ERRORS: usize = 10;
 
 thread_local! {
     pub static PARSER: RefCell<LineParser<Kind>> = RefCell::new(LineParser::new(tree_sitter_amdgpu::LANGUAGE));
+static STENCILS: RefCell<Stencils<Varying>> = RefCell::new(Stencils::new(false));
 }
 
 pub fn reading(source: &Source, chip: Chip, settings: &Settings) -> Reading {
@@ -143,14 +146,14 @@ impl PartialEq for AmdReader {
 
 impl Reader for AmdReader {
     fn read(&mut self, source: &Source, line: u32, out: &mut Program) -> u32 {
-        PARSER.with_borrow_mut(|parser| {
+        STENCILS.with_borrow_mut(|stencils| {
             let Self { settings, memo, state } = self;
             let mut pass = Pass {
                 state,
                 start: out.extent(),
                 settings,
                 memo,
-                parser,
+                stencils,
                 out,
                 nesting: Nesting::default(),
                 address: None,
@@ -200,7 +203,7 @@ pub struct Pass<'a> {
     pub state: &'a mut State,
     pub settings: &'a Settings,
     pub memo: &'a Memo,
-    pub parser: &'a mut LineParser<Kind>,
+    pub stencils: &'a mut Stencils<Varying>,
     pub out: &'a mut Program,
     /// How much was in `out` before this line.
     pub start: Extent,

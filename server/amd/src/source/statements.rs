@@ -9,7 +9,7 @@ use super::Kind;
 use super::directives::Directive;
 use super::expression::{Expression, integer};
 use super::input::{Form, Input, Line};
-use super::reader::{Entry, Outcome, Pass, Position};
+use super::reader::{Entry, Outcome, PARSER, Pass, Position};
 use super::symbols::Lack;
 use super::words::{split_name, split_word};
 
@@ -111,9 +111,11 @@ impl Pass<'_> {
         }
         // One wrapper for every use lets them all share the parser's cache.
         let assignment = CompactString::const_new("x=") + text;
-        let statement = self.parser.parse(&assignment)?.find(|node| node.kind() == Kind::Assignment);
-        let value = statement.and_then(|statement| statement.children().nth(1));
-        Ok(value.map_or(Expression::Invalid, |value| self.state.symbols.fold(value)))
+        PARSER.with_borrow_mut(|parser| {
+            let statement = parser.parse(&assignment)?.find(|node| node.kind() == Kind::Assignment);
+            let value = statement.and_then(|statement| statement.children().nth(1));
+            Ok(value.map_or(Expression::Invalid, |value| self.state.symbols.fold(value)))
+        })
     }
 
     /// The value of an expression that must have one here. Reports why it has none.

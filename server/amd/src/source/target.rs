@@ -118,7 +118,7 @@ fn score(statement: &str, with_mnemonic: u64, scores: &mut [(Chip, u32)]) {
                     (Site { chip: *chip, origin: Origin::default(), address: None }, scratch.problems.len());
                 let lowered =
                     node.map(|node| lower::instruction(node, site, &mut VgprBanks::default(), &evaluate, &mut scratch));
-                let fits = matches!(lowered, Some(Ok(()))) && scratch.problems.len() == problems;
+                let fits = matches!(lowered, Some(Ok(_))) && scratch.problems.len() == problems;
                 judged = Some((chip.family(), fits));
             }
             *score += 1 + judged.map_or(0, |(_, fits)| u32::from(fits));

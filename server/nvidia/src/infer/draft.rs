@@ -83,7 +83,8 @@ impl<'a> Draft<'a> {
             copy.detail = detail.pack();
             let everything = [Access { role: Port::Guard as u8, ..Access::write(Regs::new(0, Regs::LIMIT), 0..0) }];
             let takes_all = with_handovers && old.is(Traits::BARE) && self.hands_over(at);
-            self.program.push(copy, if takes_all { &everything } else { original.accesses(instr) }, &syncs);
+            let accesses = if takes_all { &everything } else { original.accesses(instr) };
+            self.program.push(copy, accesses.iter().copied(), &syncs);
         }
     }
 

@@ -1,20 +1,23 @@
 //! Turns a statement into an instruction: its accesses, its waits and events, and where it goes next.
 
+mod control;
 mod pipes;
 mod targets;
 mod widths;
 
-use gpuasm_analysis::{Access, Flags, Instr, MarkKind, Program, Regs, Sync, Wait};
+use gpuasm_analysis::{Access, Flags, Instr, Program, Regs, Sync, Wait};
 use smallvec::SmallVec;
 
+pub use self::control::{add_control, lower_unknown};
 use self::pipes::Pipe;
+pub use self::pipes::is_hedged;
 use self::widths::{Layout, Position};
 use crate::chip::{self, Sm, VOLTA};
-use crate::control::SCOREBOARDS;
+use crate::control::{Notation, SCOREBOARDS};
 use crate::detail::{Detail, Traits};
 use crate::latency::Port;
-use crate::queue::{self, GROUP_COUNTER, HOLDS_RESULT, HOLDS_SOURCE, Queue, Syncs};
-use crate::read::BAD_YIELD;
+use crate::queue::{GROUP_COUNTER, HOLDS_RESULT, HOLDS_SOURCE, Queue, Syncs};
+
 use crate::registers::{File, Guard, Register};
 use crate::statement::{OperandKind, Place, Statement, Use, number};
 use crate::table::{Opcode, Results, Role, Unit, Widths};
@@ -26,19 +29,20 @@ const VOLATILE: &[&str] = &["STRONG", "CV", "WT", "MMIO", "VOLATILE"];
 
 type Accesses = SmallVec<[Access; 12]>;
 
-/// Adds the instruction, or says what is wrong with its operands and adds nothing.
+/// Adds the instruction without its control field, or says what is wrong with its operands and adds nothing.
 pub fn lower(
     opcode: &Opcode,
     statement: &Statement,
     mut instr: Instr,
-    mut detail: Detail,
+    (notation, is_hedged): (Notation, bool),
     out: &mut Program,
 ) -> Result<(), String> {
     let sm = chip::sm(instr.chip);
     if statement.results.is_none() && statement.operands.len() < opcode.least_operands.into() {
         return Err(format!("{} needs at least these operands: {}", opcode.name, opcode.operands));
     }
-    let pipe = Pipe::new(opcode, statement, detail, sm);
+    let pipe = Pipe::new(opcode, statement, is_hedged, sm);
+    let mut detail = Detail { traits: Traits::empty(), ..Detail::bare(notation) };
     let (mut accesses, mut syncs) = (Accesses::new(), Syncs::new());
     let guard = statement.guard.as_ref();
     let never_runs = guard.is_some_and(|guard| guard.negated && guard.register.unit.is_none());
@@ -60,23 +64,15 @@ pub fn lower(
     detail.traits.set(Traits::ORDERS, instr.flags.contains(Flags::FENCE));
     detail.traits |= if statement.reuses { Traits::REUSE } else { Traits::empty() };
     let closes_group = opcode.unit == Unit::Warpgroup && statement.operands.last().is_some_and(|it| it.text == "gsb0");
-    queue::push_syncs(&mut syncs, detail.control, pipe.queue, closes_group);
-    if detail.yield_fault(instr.chip).is_some() {
-        out.mark(instr.origin, MarkKind::Own(BAD_YIELD, 0), "");
-    }
+    detail.traits.set(Traits::CLOSES_GROUP, closes_group);
     (instr.opcode, instr.class, instr.detail) = (opcode.id, Queue::pack(pipe.queue), detail.pack());
-    out.push(instr, &accesses, &syncs);
+    out.push(instr, accesses.iter().copied(), &syncs);
     Ok(())
 }
 
-/// Adds an instruction of which only the control field is known.
-pub fn lower_unknown(mut instr: Instr, detail: Detail, out: &mut Program) {
-    let queue = (detail.control.signals() != 0).then_some(Queue::Unknown);
-    let mut syncs = Syncs::new();
-    queue::push_syncs(&mut syncs, detail.control, queue, false);
-    instr.flags |= Flags::UNKNOWN | Flags::FENCE;
-    (instr.class, instr.detail) = (Queue::pack(queue), detail.pack());
-    out.push(instr, &[], &syncs);
+/// Whether an instruction's effects may depend on the value of a number among its operands.
+pub fn heeds_numbers(opcode: &Opcode) -> bool {
+    opcode.role != Role::None || matches!(opcode.widths, Widths::PredicateMask | Widths::Texture)
 }
 
 /// How many of the operands, from the first, are results.
@@ -202,18 +198,23 @@ fn push_counted_waits(opcode: &Opcode, statement: &Statement, syncs: &mut Syncs)
 }
 
 /// On sm_80 to sm_89, a 64-bit address comes with a descriptor that the encoding names and the text does not.
-pub fn add_hidden_descriptor(statement: &mut Statement, words: [u64; 2]) {
-    let shift = match statement.mnemonic {
-        "LDG" | "LD" => 32,
-        "STG" | "ST" | "RED" | "ATOM" | "ATOMG" | "LDGSTS" => 64,
-        _ => return,
+#[inline]
+pub fn hidden_descriptor(statement: &str, words: [u64; 2]) -> Option<u16> {
+    let unguarded = if statement.starts_with('@') { statement.split_once([' ', '\t'])?.1 } else { statement };
+    let shift = match unguarded.trim_ascii_start().as_bytes() {
+        [b'L', b'D', b'G', b'.', ..] | [b'L', b'D', b'.', ..] => 32,
+        [b'S', b'T', b'G', b'.', ..] | [b'S', b'T', b'.', ..] | [b'R', b'E', b'D', b'.', ..] => 64,
+        name if [&b"ATOM."[..], b"ATOMG.", b"LDGSTS."].iter().any(|start| name.starts_with(start)) => 64,
+        _ => return None,
     };
+    Some((words[shift / 64] >> (shift % 64) & 63) as u16).filter(|&number| number != 63)
+}
+
+pub fn add_hidden_descriptor(statement: &mut Statement, number: u16) {
     let is_pair = |mention: &Use| mention.place == Place::Address && mention.len == Some(2);
     let Some(index) = statement.uses.iter().position(is_pair) else { return };
     let operand = statement.uses[index].operand;
-    let number = (words[shift / 64] >> (shift % 64) & 63) as u16;
-    if number != 63
-        && !statement.uses.iter().any(|it| it.operand == operand && it.register.file == File::Uniform)
+    if !statement.uses.iter().any(|it| it.operand == operand && it.register.file == File::Uniform)
         && let Some(register) = Register::numbered(File::Uniform, number)
     {
         let hidden = Use { register, columns: 0..0, operand, place: Place::Descriptor, len: None, negated: false };

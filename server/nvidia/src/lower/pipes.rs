@@ -18,9 +18,15 @@ pub struct Pipe {
     holds_uniform_sources: bool,
 }
 
+/// ptxas gives fp16 arithmetic barriers on sm_60 and sm_75, where NAK finds that the fixed latency is enough.
+#[inline]
+pub fn is_hedged(detail: Detail, sm: Sm) -> bool {
+    matches!(sm, 60 | 75) && (detail.control.signals() != 0 || detail.is(Traits::BARE))
+}
+
 impl Pipe {
     #[inline]
-    pub fn new(opcode: &Opcode, statement: &Statement, detail: Detail, sm: Sm) -> Self {
+    pub fn new(opcode: &Opcode, statement: &Statement, is_hedged: bool, sm: Sm) -> Self {
         let fixed = |port| Self { queue: None, source: port, result: port, holds_uniform_sources: false };
         let queued = |queue, port| Self { queue: Some(queue), ..fixed(port) };
         let math = queued(Queue::Math, Port::Decoupled);
@@ -49,11 +55,10 @@ impl Pipe {
                     _ if statement.has("F32") => Port::HalfToFloat,
                     _ => Port::Half,
                 };
-                // ptxas adds barriers on sm_60 and sm_75, where NAK finds that the fixed latency is enough.
-                let hedged = matches!(sm, 60 | 75) && (detail.control.signals() != 0 || detail.is(Traits::BARE));
+
                 match sm {
                     61 => queued(Queue::Half, Port::Decoupled),
-                    _ if hedged => queued(Queue::Half, port),
+                    _ if is_hedged => queued(Queue::Half, port),
                     _ => fixed(port),
                 }
             }

@@ -63,12 +63,7 @@ struct Marker<'a> {
 
 impl Marker<'_> {
     fn push(&mut self, kind: MarkKind, text: &str, start: usize) {
-        let start = usize::from(self.origin.start) + start;
-        let origin = if self.origin.is_expanded() {
-            self.origin
-        } else {
-            Origin::new(self.origin.line, start..start + text.len())
-        };
+        let origin = self.origin.part(start..start + text.len());
         self.out.mark(origin, kind, if kind == MarkKind::Target { text } else { "" });
     }
 

@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use gpuasm_analysis::{Flags, Instr, MarkKind, Origin, Program, Rule};
 use gpuasm_isa::rules::{INVALID_SYNTAX, UNANALYSED, UNDEFINED_SYMBOL};
+use gpuasm_isa::stencils::Operands;
 use gpuasm_syntax::ParseError;
 
 use super::frame::Frame;
 use super::syntax::{self, Builder, Fault, Kind, Node};
+use super::varying::{self, STENCILS};
 use super::{Line, Reader, SharedWord, nak};
 use crate::chip::{self, VOLTA};
 use crate::control::{Control, Notation};
 use crate::detail::{Detail, Traits};
 use crate::encoding::{self, OWN_FIELD};
-use crate::lower::{add_hidden_descriptor, lower, lower_unknown};
+use crate::lower::{add_control, add_hidden_descriptor, hidden_descriptor, is_hedged, lower, lower_unknown};
 use crate::rules::{AMBIGUOUS_NOTATION, INVALID_CONTROL, NO_CONTROL_BITS, TRUNCATED_LISTING};
 use crate::statement::Statement;
 use crate::table::{self, Role};
@@ -43,6 +45,14 @@ struct Header {
     lines: u32,
 }
 
+/// What lowering takes from outside the statement.
+#[derive(Clone, Copy)]
+struct Context {
+    notation: Notation,
+    is_hedged: bool,
+    descriptor: Option<u16>,
+}
+
 impl Reader {
     /// Returns how many lines it consumed.
     pub(super) fn read_instruction(&mut self, line: Line, frame: &Frame, out: &mut Program) -> u32 {
@@ -65,29 +75,24 @@ impl Reader {
             out.problem(origin, &NO_CONTROL_BITS, message);
         }
 
-        let outcome = syntax::parse(text, |parsed| match parsed {
-            _ if text.contains("[+") && !self.is_nak => Err(Rejection::new(&UNANALYSED, SCRIPT)),
-            Ok(Some(node)) if node.kind() == Kind::Instruction => {
-                self.lower_node(line, text, node, instr.clone(), Header { detail, words, lines }, out)
+        detail.traits.set(Traits::REUSE, self.is_nak && line.text.contains("reuse="));
+        let sm = chip::sm(self.chip);
+        let descriptor = words.filter(|_| (80..90).contains(&sm)).and_then(|words| hidden_descriptor(text, words));
+        let context = Context { notation: detail.notation, is_hedged: is_hedged(detail, sm), descriptor };
+        match self.stamp_or_lower(line, text, &instr, context, out) {
+            Ok(()) => add_control(detail, out),
+            Err(Rejection { rule, message, columns }) => {
+                if let Some(rule) = rule {
+                    let within = |it: Range<usize>| frame.body.start + it.start..frame.body.start + it.end;
+                    let place = columns.map_or(origin, |columns| line.origin(within(columns), out));
+                    out.problem(place, rule, message);
+                }
+                // It may have been the wait that later code relies on.
+                if text.contains("DEPBAR") {
+                    instr.flags |= Flags::DRAINS;
+                }
+                lower_unknown(instr, detail, out);
             }
-            Ok(_) if text.is_empty() => Err(Rejection::new(&INVALID_SYNTAX, "this control field has no instruction")),
-            Err(ParseError::Invalid(_)) if text.contains('{') && self.notation == Notation::Turingas => {
-                Err(Rejection::new(&UNANALYSED, SCRIPT))
-            }
-            Ok(_) => Err(Rejection::new(&INVALID_SYNTAX, "this is not an instruction")),
-            Err(error) => Err(Rejection::new(&INVALID_SYNTAX, error.to_string())),
-        });
-        if let Err(Rejection { rule, message, columns }) = outcome {
-            if let Some(rule) = rule {
-                let within = |columns: Range<usize>| frame.body.start + columns.start..frame.body.start + columns.end;
-                let place = columns.map_or(origin, |columns| line.origin(within(columns), out));
-                out.problem(place, rule, message);
-            }
-            // It may have been the wait that later code relies on.
-            if text.contains("DEPBAR") {
-                instr.flags |= Flags::DRAINS;
-            }
-            lower_unknown(instr, detail, out);
         }
         // To maxas and turingas, whatever follows the semicolon is a comment.
         if let Some(rest) =
@@ -96,6 +101,52 @@ impl Reader {
             self.unanalysed(line, rest, "only the first statement of a line is analysed", out);
         }
         lines
+    }
+
+    #[inline]
+    fn stamp_or_lower(
+        &mut self,
+        line: Line,
+        text: &str,
+        instr: &Instr,
+        context: Context,
+        out: &mut Program,
+    ) -> Result<(), Rejection> {
+        if self.is_nak || !self.names.is_empty() {
+            return self.lower_text(line, text, instr, context, out).map(drop);
+        }
+        let Context { notation, is_hedged, descriptor } = context;
+        let descriptor = descriptor.map_or(u8::MAX, |number| number as u8);
+        let key = u32::from_le_bytes([notation as u8, self.notation as u8, is_hedged.into(), descriptor]);
+        STENCILS.with_borrow_mut(|stencils| {
+            let Err(unstamped) = stencils.stamp(text, key.into(), instr, varying::read, out) else { return Ok(()) };
+            let lowered = self.lower_text(line, text, instr, context, out);
+            stencils.learn(unstamped, lowered.as_ref().ok().cloned(), varying::read, out);
+            lowered.map(drop)
+        })
+    }
+
+    #[inline(never)]
+    fn lower_text(
+        &mut self,
+        line: Line,
+        text: &str,
+        instr: &Instr,
+        context: Context,
+        out: &mut Program,
+    ) -> Result<Operands<()>, Rejection> {
+        syntax::parse(text, |parsed| match parsed {
+            _ if text.contains("[+") && !self.is_nak => Err(Rejection::new(&UNANALYSED, SCRIPT)),
+            Ok(Some(node)) if node.kind() == Kind::Instruction => {
+                self.lower_node(line, text, node, instr.clone(), context, out)
+            }
+            Ok(_) if text.is_empty() => Err(Rejection::new(&INVALID_SYNTAX, "this control field has no instruction")),
+            Err(ParseError::Invalid(_)) if text.contains('{') && self.notation == Notation::Turingas => {
+                Err(Rejection::new(&UNANALYSED, SCRIPT))
+            }
+            Ok(_) => Err(Rejection::new(&INVALID_SYNTAX, "this is not an instruction")),
+            Err(error) => Err(Rejection::new(&INVALID_SYNTAX, error.to_string())),
+        })
     }
 
     /// Whether a line without an address, a control field or a semicolon is meant as an instruction.
@@ -122,24 +173,25 @@ impl Reader {
         text: &str,
         node: Node,
         instr: Instr,
-        Header { mut detail, words, .. }: Header,
+        Context { notation, is_hedged, descriptor }: Context,
         out: &mut Program,
-    ) -> Result<(), Rejection> {
+    ) -> Result<Operands<()>, Rejection> {
         let sm = chip::sm(self.chip);
         let mut statement = Statement::default();
         self.fill(&mut statement, node).map_err(|fault| self.reject(fault, text))?;
         let opcode = if self.is_nak { nak::opcode(&statement, sm) } else { table::find(statement.mnemonic) };
         let opcode = opcode
             .ok_or_else(|| Rejection::new(&UNANALYSED, format!("{} is not a known instruction", statement.mnemonic)))?;
-        if let Some(words) = words.filter(|_| (80..90).contains(&sm)) {
-            add_hidden_descriptor(&mut statement, words);
+        if let Some(number) = descriptor {
+            add_hidden_descriptor(&mut statement, number);
         }
         // NAK puts the labels that convergence barriers name on a nop.
         if let ([label], Role::Nop, true) = (&statement.operands[..], opcode.role, self.is_nak) {
             line.mark(&text[label.start..][..label.text.len()], MarkKind::Label, out);
         }
-        detail.traits |= if self.is_nak && line.text.contains("reuse=") { Traits::REUSE } else { Traits::empty() };
-        lower(opcode, &statement, instr, detail, out).map_err(|message| Rejection::new(&INVALID_SYNTAX, message))
+        lower(opcode, &statement, instr, (notation, is_hedged), out)
+            .map_err(|message| Rejection::new(&INVALID_SYNTAX, message))?;
+        Ok(varying::operands(opcode, &statement, node))
     }
 
     /// A statement is too large to move about.

@@ -7,6 +7,7 @@ mod nak;
 mod names;
 mod sections;
 mod syntax;
+mod varying;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -47,6 +47,11 @@ impl Names {
         Ok(())
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.meanings.is_empty()
+    }
+
     pub fn has_registers(&self) -> bool {
         self.meanings.values().any(|meaning| matches!(meaning, Meaning::Register(_)))
     }

@@ -1,0 +1,286 @@
+//! Lowers each kind of statement once, and stamps out the others of its kind with their own registers.
+//!
+//! Statements are of one kind if they differ only in the numbers of operands that the vendor says may vary, and those
+//! are of the same class. Like names, kinds are told apart by 64-bit hashes. With debug assertions every statement is
+//! lowered all the same, and has to equal its stamp.
+
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+use foldhash::quality::FixedState;
+use gpuasm_analysis::{Access, Extent, Instr, MarkKind, Program, Regs, Sync};
+use gpuasm_syntax::Shape;
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
+
+const MAX_STATEMENT_BYTES: usize = 256;
+/// The cache starts afresh at this size, so that typing for hours does not grow it.
+const MAX_STENCILS: usize = 8192;
+/// One more than a statement may have operands. Accesses that follow no operand are given the last.
+const LANES: usize = 16;
+
+/// What the text of an operand that varies comes to.
+#[derive(Clone, Copy, Default)]
+pub struct Value {
+    /// All that lowering makes of it, but for the rest of these fields.
+    pub class: u64,
+    /// From its first register, with which its accesses move, to where they must end to be of this class.
+    pub room: Regs,
+    /// The bits that it sets in `Instr::detail`.
+    pub detail: u64,
+}
+
+/// The columns of each operand that may vary, and how the vendor reads it. With no role, its numbers mean nothing.
+pub type Operands<R> = SmallVec<[(Range<u16>, Option<R>); 8]>;
+
+/// Where the statements of one shape differ. All columns here are those of the shape.
+#[derive(PartialEq)]
+struct Layout<R> {
+    operands: Vec<(Range<u16>, R)>,
+    /// The numbers and components that are in no operand, and so have to be the same.
+    fixed: Vec<u16>,
+}
+
+/// An instruction whose operands all have their first register at 0. Registers wrap.
+struct Stencil {
+    instr: Instr,
+    /// Each with the operand that it follows.
+    accesses: Box<[(Access, u8)]>,
+    /// Where the accesses of each operand end.
+    reach: [u16; LANES],
+    syncs: Box<[Sync]>,
+    target: Option<Range<u16>>,
+}
+
+/// The values of a statement's operands.
+struct Values {
+    kind: u64,
+    first: [u16; LANES],
+    room: [u16; LANES],
+    detail: u64,
+}
+
+/// A statement's first word as it is, and the shape of the rest.
+struct Outline {
+    word_len: u16,
+    rest: Shape,
+    hash: u64,
+}
+
+impl Outline {
+    #[inline]
+    fn trace(&mut self, statement: &[u8]) {
+        let (word, rest) = statement.split_at(memchr::memchr2(b' ', b'\t', statement).unwrap_or(statement.len()));
+        self.rest.fold(rest);
+        let mut hasher = FixedState::default().build_hasher();
+        hasher.write(word);
+        hasher.write(self.rest.bytes());
+        (self.word_len, self.hash) = (word.len() as u16, hasher.finish());
+    }
+
+    #[inline]
+    fn in_statement(&self, column: u16) -> u16 {
+        column.min(self.word_len) + self.rest.columns()[usize::from(column.saturating_sub(self.word_len))]
+    }
+
+    #[inline]
+    fn span(&self, columns: &Range<u16>) -> Range<usize> {
+        self.in_statement(columns.start).into()..self.in_statement(columns.end).into()
+    }
+
+    fn in_shape(&self, columns: Range<u16>) -> Option<Range<u16>> {
+        let column = |column: u16| {
+            let in_rest = self.rest.columns().binary_search(&column.saturating_sub(self.word_len)).ok()?;
+            Some(column.min(self.word_len) + in_rest as u16)
+        };
+        Some(column(columns.start)?..column(columns.end)?)
+    }
+
+    fn layout<R>(&self, operands: Operands<R>) -> Option<Layout<R>> {
+        let placed = operands.into_iter().map(|(columns, role)| Some((self.in_shape(columns)?, role)));
+        let operands: Operands<R> = placed.collect::<Option<_>>()?;
+        let is_fixed = |&(column, &byte): &(u16, &u8)| match operands.iter().find(|(it, _)| it.contains(&column)) {
+            Some((_, Some(_))) => false,
+            Some((_, None)) => self.rest.is_component(byte),
+            None => byte == b'0' || self.rest.is_component(byte),
+        };
+        let fixed = (self.word_len..).zip(self.rest.bytes()).filter(is_fixed).map(|(column, _)| column).collect();
+        let operands: Vec<_> = operands.into_iter().filter_map(|(columns, role)| Some((columns, role?))).collect();
+        (operands.len() < LANES).then_some(Layout { operands, fixed })
+    }
+
+    #[inline]
+    fn values<R: Copy>(
+        &self,
+        layout: &Layout<R>,
+        statement: &str,
+        context: u64,
+        read: impl Fn(R, &str) -> Option<Value>,
+    ) -> Option<Values> {
+        let mut values = Values { kind: 0, first: [0; LANES], room: [u16::MAX; LANES], detail: 0 };
+        let mut kind = FxHasher::default();
+        kind.write_u64(self.hash);
+        kind.write_u64(context);
+        for (lane, (columns, role)) in (0..LANES).zip(&layout.operands) {
+            let Value { class, room, detail } = read(*role, statement.get(self.span(columns))?)?;
+            kind.write_u64(class);
+            (values.first[lane], values.room[lane]) = (room.start, room.len());
+            values.detail |= detail;
+        }
+        for &column in &layout.fixed {
+            kind.write(&statement.as_bytes()[self.span(&(column..column + 1))]);
+        }
+        Some(Values { kind: kind.finish(), ..values })
+    }
+}
+
+/// `R` is the vendor's choice of ways to read an operand.
+pub struct Stencils<R> {
+    outline: Outline,
+    layouts: FxHashMap<u64, Layout<R>>,
+    stencils: FxHashMap<u64, Stencil>,
+    /// With debug assertions, what would have been stamped.
+    withheld: Option<Program>,
+}
+
+/// A statement that has no stencil yet, and that has to be lowered.
+pub struct Unstamped<'a> {
+    statement: &'a str,
+    context: u64,
+    from: Extent,
+}
+
+impl<R: Copy + PartialEq> Stencils<R> {
+    /// `with_components` lets the letters `w` to `z` vary in an operand, as its numbers do.
+    pub fn new(with_components: bool) -> Self {
+        let outline = Outline { word_len: 0, rest: Shape::new(with_components), hash: 0 };
+        Self { outline, layouts: FxHashMap::default(), stencils: FxHashMap::default(), withheld: None }
+    }
+
+    /// Pushes the statement's instruction, with the origin and address of `blank`. `context` holds all that lowering
+    /// depends on besides the text and `blank`, in 40 bits. After an error, lower it and call `learn`.
+    #[inline]
+    pub fn stamp<'a>(
+        &mut self,
+        statement: &'a str,
+        context: u64,
+        blank: &Instr,
+        read: impl Fn(R, &str) -> Option<Value>,
+        out: &mut Program,
+    ) -> Result<(), Unstamped<'a>> {
+        let context = context << 24 | u64::from(blank.flags.bits()) << 16 | u64::from(blank.chip.0);
+        if cfg!(debug_assertions) {
+            let mut withheld = Program::default();
+            self.withheld = self.try_stamp(statement, context, blank, read, &mut withheld).map(|()| withheld);
+        } else if self.try_stamp(statement, context, blank, read, out).is_some() {
+            return Ok(());
+        }
+        Err(Unstamped { statement, context, from: out.extent() })
+    }
+
+    #[inline]
+    fn try_stamp(
+        &mut self,
+        statement: &str,
+        context: u64,
+        blank: &Instr,
+        read: impl Fn(R, &str) -> Option<Value>,
+        out: &mut Program,
+    ) -> Option<()> {
+        self.outline.trace(Some(statement.as_bytes()).filter(|it| it.len() <= MAX_STATEMENT_BYTES)?);
+        let outline = &self.outline;
+        let values = outline.values(self.layouts.get(&outline.hash)?, statement, context, read)?;
+        let stencil = self.stencils.get(&values.kind)?;
+        (0..LANES).fold(true, |fits, lane| fits & (stencil.reach[lane] <= values.room[lane])).then_some(())?;
+        if let Some(name) = stencil.target.as_ref().map(|columns| outline.span(columns)) {
+            out.mark(blank.origin.part(name.clone()), MarkKind::Target, &statement[name]);
+        }
+        let mut instr = stencil.instr.clone();
+        (instr.origin, instr.address, instr.detail) = (blank.origin, blank.address, instr.detail | values.detail);
+        let placed = |&(access, lane): &(Access, u8)| Access {
+            regs: moved(access.regs, values.first[usize::from(lane) % LANES]),
+            start: outline.in_statement(access.start),
+            end: outline.in_statement(access.end),
+            ..access
+        };
+        out.push(instr, stencil.accesses.iter().map(placed), &stencil.syncs);
+        Some(())
+    }
+
+    /// Makes a stencil of what lowering has pushed. `operands` is `None` if lowering depended on more than `stamp`
+    /// was given, or did more than push.
+    pub fn learn(
+        &mut self,
+        lowered: Unstamped,
+        operands: Option<Operands<R>>,
+        read: impl Fn(R, &str) -> Option<Value>,
+        out: &Program,
+    ) {
+        if let Some(withheld) = self.withheld.take() {
+            let whole = |program: &Program, from| {
+                let mut last = program.since(from);
+                last.problems.is_empty().then(|| {
+                    last.instrs.iter_mut().for_each(|instr| instr.origin = withheld[0].origin);
+                    let marks: Vec<_> =
+                        last.marks.iter().map(|it| (it.kind, it.origin.start, it.name.clone())).collect();
+                    (last.accesses(&last[0]).to_vec(), last.syncs(&last[0]).to_vec(), last.instrs, marks)
+                })
+            };
+            let lowering = operands.and_then(|_| whole(out, lowered.from));
+            assert_eq!(whole(&withheld, Extent::default()), lowering, "the stencil of {}", lowered.statement);
+        } else if let Some(operands) = operands.filter(|_| lowered.statement.len() <= MAX_STATEMENT_BYTES) {
+            self.cut(lowered, operands, read, out);
+        }
+    }
+
+    fn cut(
+        &mut self,
+        Unstamped { statement, context, from }: Unstamped,
+        mut operands: Operands<R>,
+        read: impl Fn(R, &str) -> Option<Value>,
+        out: &Program,
+    ) -> Option<()> {
+        let (outline, (instr, marks)) = (&self.outline, out.only_since(from)?);
+        let target = match marks {
+            [] => None,
+            [mark] if mark.kind == MarkKind::Target && !mark.origin.is_expanded() => {
+                let name = mark.origin.start - instr.origin.start..mark.origin.end - instr.origin.start;
+                (statement.get(name.start.into()..name.end.into())? == mark.name).then_some(())?;
+                operands.push((name.clone(), None));
+                Some(outline.in_shape(name)?)
+            }
+            _ => return None,
+        };
+        if self.stencils.len().max(self.layouts.len()) >= MAX_STENCILS {
+            self.layouts.clear();
+            self.stencils.clear();
+        }
+        let layout = outline.layout(operands)?;
+        let values = outline.values(&layout, statement, context, read)?;
+        let mut reach = [0; LANES];
+        let unplaced = |access: &Access| {
+            let Range { start, end } = outline.in_shape(access.start..access.end)?;
+            let is_inside = |(_, (it, _)): &(usize, &(Range<u16>, R))| start <= it.start && it.end <= end;
+            let mut inside = layout.operands.iter().enumerate().filter(is_inside);
+            let lane = inside.next().map_or(LANES - 1, |(lane, _)| lane);
+            let regs = moved(access.regs, values.first[lane].wrapping_neg());
+            reach[lane] = reach[lane].max(regs.end);
+            // An access that fills its room may have been cut short by it.
+            let is_whole = regs.end < values.room[lane] && inside.next().is_none();
+            is_whole.then_some((Access { regs, start, end, ..*access }, lane as u8))
+        };
+        let accesses = out.accesses(instr).iter().map(unplaced).collect::<Option<_>>()?;
+        let mut stencil = Stencil { instr: instr.clone(), accesses, reach, syncs: out.syncs(instr).into(), target };
+        stencil.instr.detail &= !values.detail;
+        if self.layouts.get(&outline.hash).is_none_or(|known| *known == layout) {
+            self.layouts.insert(outline.hash, layout);
+            self.stencils.insert(values.kind, stencil);
+        }
+        Some(())
+    }
+}
+
+#[inline]
+fn moved(regs: Regs, by: u16) -> Regs {
+    Regs { start: regs.start.wrapping_add(by), end: regs.end.wrapping_add(by) }
+}
