@@ -49,7 +49,7 @@ pub(crate) struct Register {
 
 impl Register {
     /// `None` if it is not a register, or lies outside its file.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &str) -> Option<Self> {
         let (file, rest) = match text.as_bytes() {
             [b'r', b't', rest @ ..] => (File::Nowhere, rest),

@@ -65,6 +65,12 @@ impl<'a> Parts<'a> {
                     "it has more than the limit of {limit} MiB in one kernel or source"
                 )));
             }
+            if draft.text.capacity() < draft.text.len() + block.len() {
+                // Few, large steps leave few copies behind.
+                draft
+                    .text
+                    .reserve((8 * draft.text.len()).clamp(PART_BYTES + PART_BYTES / 4, MAX_FILE_BYTES as usize / 2));
+            }
             draft.text.push_str(str::from_utf8(&block).map_err(io::Error::other)?);
             if self.lines_scanned == 0 {
                 if draft.text.len() < PART_BYTES && !block.is_empty() {
@@ -122,7 +128,6 @@ impl Iterator for Parts<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut draft = self.next.take()?;
-        draft.text.reserve(PART_BYTES + PART_BYTES / 4);
         Some(self.fill(&mut draft).map(|()| Part { source: Source::new(draft.text), line_offset: draft.line_offset }))
     }
 }

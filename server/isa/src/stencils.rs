@@ -47,16 +47,15 @@ struct Stencil {
     /// Each with the operand that it follows.
     accesses: Box<[(Access, u8)]>,
     /// Where the accesses of each operand end.
-    reach: [u16; LANES],
+    reach: Box<[u16]>,
     syncs: Box<[Sync]>,
     target: Option<Range<u16>>,
 }
 
 /// The values of a statement's operands.
+#[derive(Default)]
 struct Values {
-    kind: u64,
-    first: [u16; LANES],
-    room: [u16; LANES],
+    rooms: [Regs; LANES],
     detail: u64,
 }
 
@@ -109,28 +108,27 @@ impl Outline {
         (operands.len() < LANES).then_some(Layout { operands, fixed })
     }
 
-    #[inline]
-    fn values<R: Copy>(
+    /// Fills in the values, and returns the hash of the statement's kind.
+    #[inline(always)]
+    fn read<R: Copy>(
         &self,
         layout: &Layout<R>,
-        statement: &str,
-        context: u64,
+        (statement, context): (&str, u64),
         read: impl Fn(R, &str) -> Option<Value>,
-    ) -> Option<Values> {
-        let mut values = Values { kind: 0, first: [0; LANES], room: [u16::MAX; LANES], detail: 0 };
+        values: &mut Values,
+    ) -> Option<u64> {
         let mut kind = FxHasher::default();
         kind.write_u64(self.hash);
         kind.write_u64(context);
-        for (lane, (columns, role)) in (0..LANES).zip(&layout.operands) {
+        for (place, (columns, role)) in values.rooms.iter_mut().zip(&layout.operands) {
             let Value { class, room, detail } = read(*role, statement.get(self.span(columns))?)?;
             kind.write_u64(class);
-            (values.first[lane], values.room[lane]) = (room.start, room.len());
-            values.detail |= detail;
+            (*place, values.detail) = (room, values.detail | detail);
         }
         for &column in &layout.fixed {
             kind.write(&statement.as_bytes()[self.span(&(column..column + 1))]);
         }
-        Some(Values { kind: kind.finish(), ..values })
+        Some(kind.finish())
     }
 }
 
@@ -159,7 +157,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
 
     /// Pushes the statement's instruction, with the origin and address of `blank`. `context` holds all that lowering
     /// depends on besides the text and `blank`, in 40 bits. After an error, lower it and call `learn`.
-    #[inline]
+    #[inline(always)]
     pub fn stamp<'a>(
         &mut self,
         statement: &'a str,
@@ -178,7 +176,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
         Err(Unstamped { statement, context, from: out.extent() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_stamp(
         &mut self,
         statement: &str,
@@ -188,17 +186,17 @@ impl<R: Copy + PartialEq> Stencils<R> {
         out: &mut Program,
     ) -> Option<()> {
         self.outline.trace(Some(statement.as_bytes()).filter(|it| it.len() <= MAX_STATEMENT_BYTES)?);
-        let outline = &self.outline;
-        let values = outline.values(self.layouts.get(&outline.hash)?, statement, context, read)?;
-        let stencil = self.stencils.get(&values.kind)?;
-        (0..LANES).fold(true, |fits, lane| fits & (stencil.reach[lane] <= values.room[lane])).then_some(())?;
+        let (outline, mut values) = (&self.outline, Values::default());
+        let kind = outline.read(self.layouts.get(&outline.hash)?, (statement, context), read, &mut values)?;
+        let stencil = self.stencils.get(&kind)?;
+        stencil.reach.iter().zip(&values.rooms).all(|(&reach, room)| reach <= room.len()).then_some(())?;
         if let Some(name) = stencil.target.as_ref().map(|columns| outline.span(columns)) {
             out.mark(blank.origin.part(name.clone()), MarkKind::Target, &statement[name]);
         }
         let mut instr = stencil.instr.clone();
         (instr.origin, instr.address, instr.detail) = (blank.origin, blank.address, instr.detail | values.detail);
         let placed = |&(access, lane): &(Access, u8)| Access {
-            regs: moved(access.regs, values.first[usize::from(lane) % LANES]),
+            regs: moved(access.regs, values.rooms[usize::from(lane) % LANES].start),
             start: outline.in_statement(access.start),
             end: outline.in_statement(access.end),
             ..access
@@ -209,6 +207,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
 
     /// Makes a stencil of what lowering has pushed. `operands` is `None` if lowering depended on more than `stamp`
     /// was given, or did more than push.
+    #[inline(never)]
     pub fn learn(
         &mut self,
         lowered: Unstamped,
@@ -256,25 +255,26 @@ impl<R: Copy + PartialEq> Stencils<R> {
             self.stencils.clear();
         }
         let layout = outline.layout(operands)?;
-        let values = outline.values(&layout, statement, context, read)?;
-        let mut reach = [0; LANES];
+        let (mut values, mut reach) = (Values::default(), [0; LANES]);
+        let kind = outline.read(&layout, (statement, context), read, &mut values)?;
         let unplaced = |access: &Access| {
             let Range { start, end } = outline.in_shape(access.start..access.end)?;
             let is_inside = |(_, (it, _)): &(usize, &(Range<u16>, R))| start <= it.start && it.end <= end;
             let mut inside = layout.operands.iter().enumerate().filter(is_inside);
             let lane = inside.next().map_or(LANES - 1, |(lane, _)| lane);
-            let regs = moved(access.regs, values.first[lane].wrapping_neg());
+            let regs = moved(access.regs, values.rooms[lane].start.wrapping_neg());
             reach[lane] = reach[lane].max(regs.end);
             // An access that fills its room may have been cut short by it.
-            let is_whole = regs.end < values.room[lane] && inside.next().is_none();
+            let is_whole = (lane == LANES - 1 || regs.end < values.rooms[lane].len()) && inside.next().is_none();
             is_whole.then_some((Access { regs, start, end, ..*access }, lane as u8))
         };
         let accesses = out.accesses(instr).iter().map(unplaced).collect::<Option<_>>()?;
+        let reach = reach[..layout.operands.len()].into();
         let mut stencil = Stencil { instr: instr.clone(), accesses, reach, syncs: out.syncs(instr).into(), target };
         stencil.instr.detail &= !values.detail;
         if self.layouts.get(&outline.hash).is_none_or(|known| *known == layout) {
             self.layouts.insert(outline.hash, layout);
-            self.stencils.insert(values.kind, stencil);
+            self.stencils.insert(kind, stencil);
         }
         Some(())
     }

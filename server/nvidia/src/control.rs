@@ -137,11 +137,12 @@ impl Notation {
         }
     }
 
+    #[inline]
     fn barrier(self, text: &str) -> Result<Option<u8>, String> {
         let (first, last) = (self.number(0), self.number(SCOREBOARDS - 1));
-        match text.parse::<u8>() {
-            _ if text == "-" => Ok(None),
-            Ok(number) if (first..=last).contains(&number) => Ok(Some(number - first)),
+        match *text.as_bytes() {
+            [b'-'] => Ok(None),
+            [digit] if (b'0' + first..=b'0' + last).contains(&digit) => Ok(Some(digit - b'0' - first)),
             _ => Err(format!("'{text}' is not a scoreboard: here they run from {first} to {last}")),
         }
     }
@@ -149,13 +150,17 @@ impl Notation {
     fn parse_bracketed(self, text: &str) -> Result<Control, String> {
         let malformed = || "a control field looks like [B0-2---:R1:W-:Y:S04]".to_owned();
         let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).ok_or_else(malformed)?;
-        let mut fields = inner.split(':').peekable();
-        fields.next_if(|reuse| reuse.len() == 4 && reuse.bytes().all(|flag| matches!(flag, b'R' | b'-')));
-        let mut field = |prefix| fields.next().and_then(|field| field.strip_prefix(prefix)).ok_or_else(malformed);
-        let (mask, read, write, yields, stall) = (field("B")?, field("R")?, field("W")?, field("")?, field("S")?);
-        if mask.len() != usize::from(SCOREBOARDS) || fields.next().is_some() {
+        let is_reuse = |flags: &[u8]| flags.iter().all(|flag| matches!(flag, b'R' | b'-'));
+        let inner = if inner.as_bytes().get(4) == Some(&b':') && is_reuse(&inner.as_bytes()[..4]) {
+            &inner[5..]
+        } else {
+            inner
+        };
+        let [b'B', _, _, _, _, _, _, b':', b'R', _, b':', b'W', _, b':', _, b':', b'S', ..] = inner.as_bytes() else {
             return Err(malformed());
-        }
+        };
+        let (mask, read, write, yields, stall) =
+            (&inner[1..7], &inner[9..10], &inner[12..13], &inner[14..15], &inner[17..]);
         let mut waits = 0;
         for (scoreboard, digit) in (0..).zip(mask.bytes()).filter(|(_, digit)| *digit != b'-') {
             if digit != b'0' + scoreboard {
@@ -168,7 +173,7 @@ impl Notation {
     }
 
     fn parse_short(self, text: &str) -> Result<(Control, bool), String> {
-        let mut fields = text.split(':');
+        let mut fields = text.split([':']);
         let [Some(mask), Some(read), Some(write), Some(yields), Some(stall), None] = [(); 6].map(|()| fields.next())
         else {
             return Err("a control field has five parts, wait:read:write:yield:stall, as in 05:2:-:Y:4".into());
@@ -205,6 +210,7 @@ impl Notation {
     }
 }
 
+#[inline]
 fn yield_flag(text: &str) -> Result<bool, String> {
     match text {
         "Y" | "y" => Ok(true),
@@ -213,6 +219,7 @@ fn yield_flag(text: &str) -> Result<bool, String> {
     }
 }
 
+#[inline]
 fn stall_count(text: &str, radix: u32) -> Result<u8, String> {
     let most = if radix == 16 { "f" } else { "15" };
     let stall = u8::from_str_radix(text, radix).ok().filter(|stall| *stall <= MAX_STALL);

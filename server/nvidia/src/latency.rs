@@ -234,7 +234,7 @@ impl Latencies {
     #[inline]
     pub fn of(sm: Sm) -> &'static Self {
         static TABLES: [OnceLock<Box<Latencies>>; GENERATIONS.len()] = [const { OnceLock::new() }; GENERATIONS.len()];
-        let column = GENERATIONS[1..].iter().filter(|&&first| first <= sm).count();
+        let column = GENERATIONS[1..].iter().take_while(|&&first| first <= sm).count();
         TABLES[column].get_or_init(|| Self::build(column))
     }
 

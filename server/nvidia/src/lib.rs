@@ -28,7 +28,7 @@ mod timing;
 
 use gpuasm_analysis::{Chip, Links, Program, Rule};
 use gpuasm_isa::{Code, Cut, Isa, Machine, Reading, Settings};
-use gpuasm_syntax::Source;
+use gpuasm_syntax::{Source, skip_blanks};
 
 use crate::read::detect;
 
@@ -88,7 +88,7 @@ impl Isa for Nvidia {
     }
 
     fn cut(&self, _: &str, line: &str) -> Cut {
-        let line = &line[read::frame::skip_blanks(line.as_bytes(), 0)..];
+        let line = &line[skip_blanks(line.as_bytes(), 0)..];
         match line.as_bytes().first() {
             Some(b'F') if line.starts_with("Function :") => Cut::Here,
             Some(b'.') if line.starts_with(".section") && line.contains(".text.") => Cut::Here,

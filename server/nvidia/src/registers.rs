@@ -74,7 +74,7 @@ impl Register {
     }
 
     /// `R12`, `URZ`, `P0`, or NAK's `r12`, `rZ`, `pT`.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &str) -> Option<Self> {
         let (file, rest) = match text.as_bytes() {
             [b'R' | b'r', ..] => (File::General, &text[1..]),

@@ -3,6 +3,8 @@
 //! `v_add_f32  v12, 0x3f80, v[4:5]` has the shape `v_add_f0 v0, 0x0, v[0:0]`. A grammar never names a digit,
 //! so lines of one shape have one parse, and a large kernel has few shapes.
 
+use crate::leading_hex;
+
 pub struct Shape {
     folds: &'static Folds,
     bytes: Vec<u8>,
@@ -63,7 +65,7 @@ impl Shape {
                 bytes[len] = b'0';
                 columns[len] = at as u16;
                 len += 1;
-                at += line[at..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+                at += leading_hex(&line[at..]).1;
             }
             previous_run = run;
         }

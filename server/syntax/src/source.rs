@@ -71,7 +71,7 @@ impl Source {
     }
 
     /// The line without its ending; empty past the last line.
-    #[inline]
+    #[inline(always)]
     pub fn line(&self, line: u32) -> &str {
         let text = &self.text[self.line_start(line)..self.line_start(line.saturating_add(1))];
         let text = text.strip_suffix('\n').unwrap_or(text);

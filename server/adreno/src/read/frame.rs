@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use gpuasm_syntax::skip_blanks;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Frame {
     /// Where the log prefix ends, with the blank after it; 0 without one.
@@ -15,9 +17,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    #[inline]
     pub fn of(line: &str) -> Self {
-        let skip_blanks = |at: usize| line.len() - line[at..].trim_start_matches([' ', '\t', '\u{feff}']).len();
-        let mut frame = Self { end: skip_blanks(0), ..Self::default() };
+        let skip_blanks = |at: usize| skip_blanks(line.as_bytes(), at);
+        let after_mark = |at: usize| at + if line[at..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let mut frame = Self { end: skip_blanks(after_mark(0)), ..Self::default() };
         if let Some(rest) = line[frame.end..].strip_prefix("MESA: ") {
             let level = rest.bytes().take_while(u8::is_ascii_lowercase).count();
             if let Some(rest) = rest[level..].strip_prefix(':') {
@@ -33,7 +37,7 @@ impl Frame {
             && word.is_ascii()
         {
             let counts = &rest[..counts];
-            frame.index = counts.split(':').nth(2).unwrap_or(counts).parse().ok();
+            frame.index = counts.split([':']).nth(2).unwrap_or(counts).parse().ok();
             frame.encoding = Some(frame.end + counts.len() + 1..frame.end + counts.len() + 20);
             frame.end = skip_blanks(frame.end + counts.len() + 21);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gpuasm_syntax::{LineParser, Node, ParseError};
+use gpuasm_syntax::{Alphabet, LineParser, Node, ParseError};
 use smallvec::SmallVec;
 
 use crate::registers::{File, Register, component};
@@ -59,7 +59,7 @@ impl<'a> Head<'a> {
 }
 
 pub(crate) fn word_len(text: &str) -> usize {
-    text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.').count()
+    const { &Alphabet::with(b"_.") }.word_len(text.as_bytes())
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -23,7 +23,7 @@ pub enum Varying {
 }
 
 /// `has_value` says whether a name is a symbol.
-#[inline]
+#[inline(always)]
 pub fn read(varying: Varying, text: &str, has_value: impl Fn(&str) -> bool) -> Option<Value> {
     let imm = |value: i64| u64::from(value as u32);
     match varying {
@@ -54,7 +54,7 @@ pub fn read(varying: Varying, text: &str, has_value: impl Fn(&str) -> bool) -> O
 }
 
 /// `v12`, `v1.h` or `s[4:5]`.
-#[inline]
+#[inline(always)]
 fn plain_register(text: &str) -> Option<Regs> {
     let (first, last) = match text.as_bytes() {
         [_, b'[', bounds @ .., b']'] => {

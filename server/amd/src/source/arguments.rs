@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use compact_str::CompactString;
 
-use super::words::{is_name_byte, quoted_len, skip_comma, split_word};
+use super::words::{NAME, quoted_len, skip_comma, split_word};
 
 const MAX_PARAMETERS: usize = 256;
 
@@ -142,7 +142,7 @@ fn split_argument(text: &str, percent_is_operator: bool) -> Result<Split<'_>, St
     let is_operator = |at: usize| match bytes.get(at) {
         Some(b'+' | b'-' | b'~' | b'/' | b'*' | b'=' | b'|' | b'^' | b'&' | b'!' | b'<' | b'>') => true,
         Some(b'%') => percent_is_operator,
-        Some(b'.') => ![at.wrapping_sub(1), at + 1].iter().any(|&at| bytes.get(at).is_some_and(|&b| is_name_byte(b))),
+        Some(b'.') => ![at.wrapping_sub(1), at + 1].iter().any(|&at| bytes.get(at).is_some_and(|&b| NAME.has(b))),
         _ => false,
     };
     let mut joined = String::new();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gpuasm_syntax::Source;
+use gpuasm_syntax::{Source, trim_end};
 
 use super::substitution::Substitution;
 use super::words::{offset_in, quoted_len};
@@ -32,7 +32,7 @@ pub enum Form {
 impl<'a> Line<'a> {
     #[inline]
     fn new(number: u32, code: &'a str, form: Form) -> Self {
-        let text = code.trim_ascii();
+        let text = trim_end(code).trim_ascii_start();
         let start = offset_in(code, text);
         Self { text, number, start, end: start + text.len(), form }
     }

@@ -81,7 +81,7 @@ impl Pass<'_> {
         Ok(operands.filter(|operands| varying::explains_lookups(operands, lookups.get())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn site_of(&mut self, line: Line) -> Site {
         Site { chip: self.state.symbols.builtins.chip, origin: self.origin(line), address: self.address }
     }

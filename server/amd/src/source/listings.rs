@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 use gpuasm_analysis::{Mark, MarkKind};
-use gpuasm_syntax::Source;
+use gpuasm_syntax::{Source, leading_hex, skip_blanks};
 
 use super::dialect::{FILE_FORMAT, looks_like_mnemonic};
 use super::expansion::STATEMENT_COST;
@@ -43,8 +43,9 @@ fn looks_local(name: &str) -> bool {
 /// `// 000000002000: CA220080 01020082`.
 #[inline]
 pub fn objdump_address(comment: &str) -> Option<u32> {
-    let (address, _) = comment.strip_prefix("//")?.trim_ascii_start().split_once(':')?;
-    u64::from_str_radix(address, 16).ok().filter(|_| address.len() >= 8).map(|address| address as u32)
+    let text = comment.strip_prefix("//")?.trim_ascii_start().as_bytes();
+    let (address, len) = leading_hex(text);
+    ((8..=16).contains(&len) && text.get(len) == Some(&b':')).then_some(address as u32)
 }
 
 /// `; d8340000 00000102`.
@@ -54,7 +55,8 @@ pub fn is_aco_encoding(comment: &str) -> bool {
 }
 
 fn comment_after<'a>(source: &'a Source, line: Line) -> &'a str {
-    source.line(line.number).get(line.end..).unwrap_or_default().trim_ascii_start()
+    let rest = source.line(line.number).get(line.end..).unwrap_or_default();
+    &rest[skip_blanks(rest.as_bytes(), 0)..]
 }
 
 impl Pass<'_> {

@@ -258,7 +258,7 @@ impl Pass<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn origin(&mut self, line: Line) -> Origin {
         let written = Origin::new(line.number, line.columns());
         if self.nesting.depth == 0 && line.form != Form::Composed {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use gpuasm_syntax::MAX_LINE_BYTES;
 
 use super::arguments::Parameter;
-use super::words::is_name_byte;
+use super::words::NAME;
 
 #[derive(Clone, Copy, Default)]
 pub struct Substitution<'a> {
@@ -61,5 +61,5 @@ fn push_count<'a>(count: u32, text: &'a str, out: &mut String) -> &'a str {
 
 #[inline]
 fn is_parameter_byte(byte: u8) -> bool {
-    is_name_byte(byte) && byte != b'@' && byte != b'?'
+    NAME.has(byte) && byte != b'@' && byte != b'?'
 }

@@ -1,24 +1,13 @@
 //! Cutting names and strings off the front of a statement.
 
-static NAME_BYTES: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'?' | b'@');
-        byte += 1;
-    }
-    table
-};
+use gpuasm_syntax::Alphabet;
 
-#[inline]
-pub fn is_name_byte(byte: u8) -> bool {
-    NAME_BYTES[usize::from(byte)]
-}
+pub static NAME: Alphabet = Alphabet::with(b"_.$?@");
 
 /// The word that `text` starts with, perhaps empty, and what follows it and its blanks.
 #[inline]
 pub fn split_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_at(text.bytes().position(|byte| !is_name_byte(byte)).unwrap_or(text.len()));
+    let (word, rest) = text.split_at(NAME.word_len(text.as_bytes()));
     (word, rest.trim_ascii_start())
 }
 
@@ -31,7 +20,7 @@ pub fn split_name(text: &str) -> (&str, &str) {
 /// The contents of the string that `text` starts with, and what follows it and its blanks.
 #[inline]
 pub fn split_string(text: &str) -> Option<(&str, &str)> {
-    let len = quoted_len(text.as_bytes()).filter(|_| text.starts_with('"'))?;
+    let len = text.starts_with('"').then(|| quoted_len(text.as_bytes()))??;
     Some((&text[1..len - 1], text[len..].trim_ascii_start()))
 }
 

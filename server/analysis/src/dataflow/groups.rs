@@ -27,6 +27,8 @@ pub(super) struct Layout {
     /// The blocks with an edge from outside, and those with one that leads out.
     pub entered: u64,
     pub left: u64,
+    /// The blocks that are in no loop of the group, or that head an outermost one.
+    pub outside_loops: u64,
 }
 
 /// One end of an edge between groups: a group, and an index among its entered blocks or its left ones.
@@ -100,8 +102,12 @@ fn cuts(cfg: &Cfg) -> Vec<BlockId> {
 fn group(cfg: &Cfg, blocks: Range<BlockId>) -> Group {
     let instrs = cfg[blocks.start].instrs.start..cfg[blocks.end - 1].instrs.end;
     let is_long = is_long(cfg, blocks.start);
-    let mut layout =
-        Layout { nodes: vec![Node::default(); blocks.len()], entered: is_long.into(), left: is_long.into() };
+    let mut layout = Layout {
+        nodes: vec![Node::default(); blocks.len()],
+        entered: is_long.into(),
+        left: is_long.into(),
+        outside_loops: u64::MAX,
+    };
     for (index, block) in blocks.clone().enumerate().filter(|_| !is_long) {
         let mask = |neighbours: &[BlockId], outside: &mut u64| {
             neighbours.iter().fold(0, |mask, other| {
@@ -114,6 +120,8 @@ fn group(cfg: &Cfg, blocks: Range<BlockId>) -> Group {
             predecessors: mask(&cfg[block].predecessors, &mut layout.entered),
             successors: mask(&cfg[block].successors, &mut layout.left),
         };
+        let head = layout.nodes[index].successors.trailing_zeros();
+        layout.outside_loops &= !(u64::MAX.unbounded_shl(head + 1) & u64::MAX >> (63 - index));
     }
     Group { instrs, layout: Arc::new(layout), is_long, inputs: Vec::new(), outputs: Vec::new() }
 }

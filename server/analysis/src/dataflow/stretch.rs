@@ -114,7 +114,7 @@ impl<S: State, N: Renumber> Stretch<S, N> {
         start(node)..start(node + 1)
     }
 
-    /// Sweeps down the blocks whose entry may have changed until none is left.
+    /// Sweeps down the blocks whose entry may have changed until none is left, one outermost loop after another.
     fn settle<A: Analysis<State = S, Note = N>>(
         &self,
         analysis: &mut A,
@@ -126,7 +126,10 @@ impl<S: State, N: Renumber> Stretch<S, N> {
         scratch.reset(layout, entries);
         let (mut stale, mut ahead) = (u64::MAX >> (64 - layout.nodes.len()), u64::MAX);
         let (mut reusable, mut work) = (true, 0);
-        while let Some(node) = each_bit(stale & ahead).chain(each_bit(stale)).next().filter(|_| work <= budget) {
+        while stale != 0 && work <= budget {
+            let (first, next) = (stale.trailing_zeros(), (stale & ahead).trailing_zeros());
+            let loop_end = (layout.outside_loops & u64::MAX << first << 1).trailing_zeros();
+            let node = if next < loop_end { next } else { first } as usize;
             (stale, ahead) = (stale & !(1 << node), u64::MAX << node << 1);
             scratch.enter(layout, node, &mut state);
             let visit = &mut scratch.0[node];

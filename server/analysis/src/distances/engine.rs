@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Armed, Model, NEVER, OWN_CLOCK, Probe, Profile, Shortfall, Ticks};
+use super::{Armed, Model, NEVER, OWN_CLOCK, Probe, Profile, Shortfall, Ticks, ticks};
 use crate::dataflow::{Analysis, Renumber, State};
 use crate::{InstrId, Splice};
 
@@ -29,13 +29,7 @@ fn zip(a: Ticks, b: Ticks, combine: impl Fn(u8, u8) -> u8) -> Ticks {
 impl Armed {
     #[inline]
     fn is_live(&self) -> bool {
-        (0..4).fold(true, |live, clock| live & (self.elapsed[clock] < self.reach[clock]))
-    }
-
-    /// Clocks that cannot end the hazard run too, since a requirement may be on any of them.
-    #[inline]
-    fn tick(&mut self, ticks: Ticks) {
-        self.elapsed = zip(self.elapsed, ticks, |time, ticks| time.saturating_add(ticks).min(NEVER - 1));
+        ticks::all_below(self.elapsed, self.reach)
     }
 
     #[inline]
@@ -55,19 +49,21 @@ impl Armory {
         self.iter().fold(0, |kinds, armed| kinds | 1 << armed.kind)
     }
 
-    /// Returns the kinds that are left.
+    /// Returns the kinds that are left. Clocks that cannot end a hazard run too, since a requirement may be on any.
     #[inline]
     pub(super) fn tick(&mut self, ticks: Ticks, counts: u64) -> u64 {
-        let (mut kept, mut kinds) = (0, 0);
-        for index in 0..self.0.len() {
+        let mut counted = ticks;
+        counted[OWN_CLOCK] = ticks[OWN_CLOCK].saturating_add(1);
+        let (all, mut kept, mut kinds) = (&mut self.0[..], 0, 0);
+        for index in 0..all.len() {
+            let Armed { elapsed, reach, kind, .. } = all[index];
+            let elapsed = ticks::later(elapsed, [ticks, counted][(counts >> kind & 1) as usize]);
+            let is_live = ticks::all_below(elapsed, reach);
             // Which ones expire is unpredictable, so compact without branching.
-            let mut armed = self.0[index];
-            let mut ticks = ticks;
-            ticks[OWN_CLOCK] = ticks[OWN_CLOCK].saturating_add((counts >> armed.kind & 1) as u8);
-            armed.tick(ticks);
-            self.0[kept] = armed;
-            kept += usize::from(armed.is_live());
-            kinds |= u64::from(armed.is_live()) << armed.kind;
+            all[kept] = all[index];
+            all[kept].elapsed = elapsed;
+            kept += usize::from(is_live);
+            kinds |= u64::from(is_live) << kind;
         }
         self.0.truncate(kept);
         kinds
@@ -158,7 +154,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Ends the hazards that the loaded instruction cures or retires.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cure(&self, state: &mut Armory, kinds: u64) {
         if self.profile.cures & kinds != 0 {
             state.cure(self.profile.cures);
@@ -183,7 +179,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Applies the loaded instruction's disarms, ticks and arms. Returns the kinds that are armed after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&self, state: &mut Armory, kinds: u64) -> u64 {
         self.profile.disarms.iter().filter(|probe| probe.kinds & kinds != 0).for_each(|probe| state.disarm(probe));
         state.1 = self.profile.latches;

@@ -10,16 +10,15 @@
 
 mod engine;
 mod slack;
+mod ticks;
 
 pub use engine::{Armory, Engine};
+pub use ticks::Ticks;
 
 use crate::dataflow::{self, Renumber};
 use crate::{InstrId, Regs, Splice};
 
 pub type Solution = dataflow::Solution<Armory, Shortfall>;
-
-/// A time on each clock. Times stop growing at 254.
-pub type Ticks = [u8; 4];
 
 /// The reach on a clock that does not end a hazard. As a distance: only a cure helps.
 pub const NEVER: u8 = u8::MAX;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use gpuasm_syntax::{Alphabet, leading_hex, skip_blanks};
+
 const WORD_DIGITS: usize = 16;
 
 /// All ranges are byte columns.
@@ -30,6 +32,7 @@ pub struct Frame {
 
 impl Frame {
     /// Reads the line from byte `at`.
+    #[inline(always)]
     pub fn new(line: &str, mut at: usize) -> Self {
         let bytes = line.as_bytes();
         let mut frame = Self::default();
@@ -64,19 +67,23 @@ impl Frame {
     }
 
     /// The same, but what a log has put before an address or an encoding is passed over.
+    #[inline(always)]
     pub fn of_listing(line: &str, at: usize) -> Self {
         let frame = Self::new(line, at);
-        if frame.control.is_some() || frame.address.is_some() || frame.terminated || frame.body.is_empty() {
-            return frame;
-        }
-        let rest = Self::new(line, frame.body.end);
-        let prefix = &line[frame.body.clone()];
+        let is_plain = frame.control.is_some() || frame.address.is_some() || frame.terminated || frame.body.is_empty();
+        if is_plain { frame } else { frame.after_stamp(line) }
+    }
+
+    #[inline(never)]
+    fn after_stamp(self, line: &str) -> Self {
+        let rest = Self::new(line, self.body.end);
+        let prefix = &line[self.body.clone()];
         let is_stamp = !prefix.starts_with(|first: char| first.is_ascii_uppercase() || first == '@')
             || prefix.ends_with([':', ']']);
         if is_stamp && !prefix.starts_with('.') && (rest.address.is_some() || rest.is_lone_word()) {
             rest
         } else {
-            frame
+            self
         }
     }
 
@@ -119,7 +126,13 @@ impl Frame {
         word_of(&line[self.word.clone()?])
     }
 
-    fn skip_comments(&mut self, line: &str, mut at: usize) -> usize {
+    #[inline(always)]
+    fn skip_comments(&mut self, line: &str, at: usize) -> usize {
+        let at = skip_blanks(line.as_bytes(), at);
+        if matches!(line.as_bytes().get(at), Some(b'/' | b'#')) { self.read_comments(line, at) } else { at }
+    }
+
+    fn read_comments(&mut self, line: &str, mut at: usize) -> usize {
         let bytes = line.as_bytes();
         loop {
             at = skip_blanks(bytes, at);
@@ -128,15 +141,14 @@ impl Frame {
                     let start = skip_blanks(bytes, at + 2);
                     let is_word = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
                     let first = start + if is_word { 2 } else { 0 };
-                    let known = line.get(first..first + WORD_DIGITS).filter(|_| is_word).and_then(word_of);
-                    let known = first + known.map_or(0, |_| WORD_DIGITS);
-                    let digits = first..known + bytes[known..].iter().take_while(|it| it.is_ascii_hexdigit()).count();
+                    let (value, len) = leading_hex(&bytes[first..]);
+                    let digits = first..first + len;
                     let after = skip_blanks(bytes, digits.end);
                     let close = bytes[after..].windows(2).position(|pair| pair == b"*/").map(|offset| after + offset);
                     if is_word && (close.is_none() || (close == Some(after) && digits.len() > WORD_DIGITS / 2)) {
                         self.word = Some(digits);
                     } else if close == Some(after) && digits.len() >= 4 && self.body.is_empty() {
-                        self.address = u32::from_str_radix(&line[digits], 16).ok();
+                        self.address = u32::try_from(value).ok();
                     } else if close.is_none() {
                         self.opens_comment = true;
                     }
@@ -156,53 +168,32 @@ impl Frame {
 
 #[inline]
 fn word_of(digits: &str) -> Option<u64> {
-    let digits: &[u8; WORD_DIGITS] = digits.as_bytes().try_into().ok()?;
-    // Whether a digit is a letter cannot be predicted, so this does not branch on it.
-    let is_hex = digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
-    // Eight digits at once: each byte becomes its value, and then neighbours are packed in three steps.
-    let half = |digits: &[u8; 8]| {
-        let (bytes, ones) = (u64::from_be_bytes(*digits), u64::MAX / 0xff);
-        let nibbles = (bytes & (15 * ones)) + 9 * (bytes >> 6 & ones);
-        let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
-        let quads = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
-        (quads | quads >> 16) & 0xffff_ffff
-    };
-    is_hex.then(|| digits.as_chunks().0.iter().fold(0, |word, digits| word << 32 | half(digits)))
+    let (word, len) = leading_hex(digits.as_bytes());
+    (len == WORD_DIGITS && digits.len() == len).then_some(word)
 }
 
 /// The name, if the text starts with a label.
+#[inline]
 pub fn label_at(text: &str) -> Option<&str> {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'#');
-    let (name, rest) = text.split_at(text.bytes().take_while(is_part).count());
+    let (name, rest) = text.split_at(const { &Alphabet::with(b"_.$#") }.word_len(text.as_bytes()));
     (rest.starts_with(':')
         && !name.starts_with(|first: char| first.is_ascii_digit())
         && !matches!(name, "" | "Function"))
     .then_some(name)
 }
 
-#[inline]
-pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
-    // Listings are mostly blanks.
-    while bytes.get(at..at + 8) == Some(b"        ") {
-        at += 8;
-    }
-    if let Some(&word) = bytes[at..].first_chunk() {
-        at += (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
-    }
-    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count()
-}
-
 fn control_at(bytes: &[u8], at: usize) -> Option<Range<usize>> {
-    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b':');
     let bracketed = bytes.get(at) == Some(&b'[');
     let first = at + usize::from(bracketed);
-    let field = &bytes[first..first + bytes[first..].iter().take_while(is_part).count()];
-    let colons = field.iter().filter(|&&byte| byte == b':').count();
+    let field = &bytes[first..first + const { &Alphabet::with(b"-:") }.word_len(&bytes[first..])];
+    let mut colons = field.iter().filter(|&&byte| byte == b':');
     let end = first + field.len();
     if bracketed {
-        return (colons > 0 || field.starts_with(b"B")).then(|| at..end + usize::from(bytes.get(end) == Some(&b']')));
+        return (field.starts_with(b"B") || colons.next().is_some())
+            .then(|| at..end + usize::from(bytes.get(end) == Some(&b']')));
     }
-    (colons >= 3 || field.starts_with(b"--") || (colons > 0 && field.contains(&b'-'))).then_some(at..end)
+    (field.starts_with(b"--") || colons.next().is_some() && (colons.nth(1).is_some() || field.contains(&b'-')))
+        .then_some(at..end)
 }
 
 /// The first `;` or comment. A `#` inside a word belongs to a CuAssembler label.
