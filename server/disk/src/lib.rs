@@ -6,4 +6,4 @@ mod saved;
 
 pub use binary::{disassemble, is_binary};
 pub use project::{Disk, Projects};
-pub use saved::{MAX_FILE_BYTES, Saved, decoding, read_bytes, write_atomically};
+pub use saved::{Lines, MAX_FILE_BYTES, Saved, read_bytes, write_atomically};

@@ -1,12 +1,13 @@
 //! A file's bytes as they were saved, and edits that leave the rest of them alone.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use gpuasm_syntax::{Edit, MAX_SOURCE_BYTES, Source};
 
 /// Decoding can triple the size.
@@ -22,9 +23,26 @@ pub fn read_bytes(reader: impl Read, size_hint: u64) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// The text of a stream, decoded as `Saved` decodes a whole file.
-pub fn decoding(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(bytes)
+/// The lines of a stream, decoded as `Saved` decodes a whole file.
+pub struct Lines<R>(BufReader<DecodeReaderBytes<R, Vec<u8>>>, Vec<u8>);
+
+impl<R: Read> Lines<R> {
+    const BLOCK_BYTES: usize = 128 << 10;
+
+    pub fn new(bytes: R) -> Self {
+        let as_utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Self(BufReader::with_capacity(Self::BLOCK_BYTES, as_utf8), Vec::new())
+    }
+
+    /// Some more whole lines; none at the end.
+    pub fn more(&mut self) -> io::Result<Cow<'_, str>> {
+        let Self(reader, block) = self;
+        block.clear();
+        block.extend_from_slice(reader.fill_buf()?);
+        reader.consume(block.len());
+        reader.take(MAX_FILE_BYTES).read_until(b'\n', block)?;
+        Ok(UTF_8.decode_without_bom_handling(block).0)
+    }
 }
 
 /// UTF-8, or UTF-16 with a byte order mark. Invalid bytes, such as a Latin-1 comment's, read as U+FFFD.

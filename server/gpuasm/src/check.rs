@@ -5,7 +5,7 @@ use gpuasm_ide::{Analysis, advice};
 
 use crate::Outcome;
 use crate::analysed::analysed;
-use crate::args::CheckArgs;
+use crate::args::{CheckArgs, Format};
 use crate::inputs::{Input, Inputs};
 use crate::output::{self, FileReport};
 
@@ -28,7 +28,8 @@ pub fn verdict(reports: &[FileReport]) -> Outcome {
 fn check(inputs: &Inputs, input: &Input, args: &CheckArgs) -> anyhow::Result<Option<FileReport>> {
     let report = |analysis: Analysis| {
         let advice = if args.hints { advice(analysis) } else { analysis.idle_waits(0..u32::MAX) };
-        FileReport::new(input.name(), analysis, advice)
+        let quoted = |severity| matches!(args.format, Format::Text) && output::is_shown(severity, args.hints);
+        FileReport::new(input.name(), analysis, advice, quoted)
     };
     analysed(inputs, input, report, FileReport::followed_by)
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, ensure};
+use gpuasm_analysis::Severity;
 use gpuasm_disk::{is_binary, write_atomically};
 use gpuasm_ide::rewrite::rewrite;
 use gpuasm_ide::{Document, Unusable};
@@ -50,7 +51,8 @@ fn fix(inputs: &Inputs, input: &Input, args: &FixArgs) -> anyhow::Result<Option<
         return Ok(None);
     }
     let edits = rewrite(&mut document, args.mode(), 0..u32::MAX).map_err(anyhow::Error::msg)?;
-    let remaining = FileReport::new(input.name(), document.analysis().map_err(Clone::clone)?, Vec::new());
+    let remaining =
+        FileReport::new(input.name(), document.analysis().map_err(Clone::clone)?, Vec::new(), Severity::is_alarm);
 
     let mut printed = Vec::new();
     if args.diff {

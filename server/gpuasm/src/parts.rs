@@ -1,8 +1,8 @@
 //! Cuts a huge dump into parts that are checked alone, so that memory stays small and every core has work.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 
-use gpuasm_disk::{MAX_FILE_BYTES, decoding};
+use gpuasm_disk::{Lines, MAX_FILE_BYTES};
 use gpuasm_isa::{Cut, Isa};
 use gpuasm_syntax::Source;
 
@@ -10,7 +10,7 @@ use crate::VENDORS;
 
 /// A part ends at the first place after this size where it can.
 const PART_BYTES: usize = 4 << 20;
-const BLOCK_BYTES: usize = 128 << 10;
+
 const ANNOTATION: &str = "gpuasm:";
 
 pub struct Part {
@@ -19,8 +19,8 @@ pub struct Part {
     pub line_offset: u32,
 }
 
-pub struct Parts<'a> {
-    reader: Box<dyn BufRead + Send + 'a>,
+pub struct Parts<R> {
+    lines: Lines<R>,
     isa: Option<&'static dyn Isa>,
     /// The lines that later parts need: the first `gpuasm: target=` comment, and the latest header.
     target_comment: String,
@@ -39,10 +39,10 @@ struct Draft {
     scanned: usize,
 }
 
-impl<'a> Parts<'a> {
-    pub fn new(bytes: impl Read + Send + 'a) -> Self {
+impl<R: Read> Parts<R> {
+    pub fn new(bytes: R) -> Self {
         Self {
-            reader: Box::new(io::BufReader::new(decoding(bytes))),
+            lines: Lines::new(bytes),
             isa: None,
             target_comment: String::new(),
             header: String::new(),
@@ -54,11 +54,9 @@ impl<'a> Parts<'a> {
 
     /// Reads on to the next cut. What follows it starts the next part.
     fn fill(&mut self, draft: &mut Draft) -> io::Result<()> {
-        let mut block = Vec::with_capacity(BLOCK_BYTES);
         loop {
-            block.clear();
-            self.reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut block)?;
-            self.reader.by_ref().take(MAX_FILE_BYTES).read_until(b'\n', &mut block)?;
+            let block = self.lines.more()?;
+            let has_ended = block.is_empty();
             if (draft.text.len() + block.len()) as u64 > MAX_FILE_BYTES {
                 let limit = MAX_FILE_BYTES >> 20;
                 return Err(io::Error::other(format!(
@@ -71,16 +69,17 @@ impl<'a> Parts<'a> {
                     .text
                     .reserve((8 * draft.text.len()).clamp(PART_BYTES + PART_BYTES / 4, MAX_FILE_BYTES as usize / 2));
             }
-            draft.text.push_str(str::from_utf8(&block).map_err(io::Error::other)?);
+            draft.text.push_str(&block);
             if self.lines_scanned == 0 {
-                if draft.text.len() < PART_BYTES && !block.is_empty() {
+                if draft.text.len() < PART_BYTES && !has_ended {
                     continue;
                 }
-                let head = Source::new(&*draft.text);
+                let head = Source::new(std::mem::take(&mut draft.text));
                 self.isa = VENDORS.iter().find(|isa| isa.recognises(&head));
+                draft.text = head.into_text();
             }
             self.next = self.split(draft);
-            if self.next.is_some() || block.is_empty() {
+            if self.next.is_some() || has_ended {
                 return Ok(());
             }
         }
@@ -123,7 +122,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl Iterator for Parts<'_> {
+impl<R: Read> Iterator for Parts<R> {
     type Item = io::Result<Part>;
 
     fn next(&mut self) -> Option<Self::Item> {

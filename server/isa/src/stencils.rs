@@ -59,39 +59,30 @@ struct Values {
     detail: u64,
 }
 
-/// A statement's first word as it is, and the shape of the rest.
+/// A statement's shape, with its first word as it is.
 struct Outline {
-    word_len: u16,
-    rest: Shape,
+    word_len: usize,
+    shape: Shape,
     hash: u64,
 }
 
 impl Outline {
     #[inline]
     fn trace(&mut self, statement: &[u8]) {
-        let (word, rest) = statement.split_at(memchr::memchr2(b' ', b'\t', statement).unwrap_or(statement.len()));
-        self.rest.fold(rest);
+        self.word_len = memchr::memchr2(b' ', b'\t', statement).unwrap_or(statement.len()).min(Shape::MAX_KEPT);
+        self.shape.fold(statement, self.word_len);
         let mut hasher = FixedState::default().build_hasher();
-        hasher.write(word);
-        hasher.write(self.rest.bytes());
-        (self.word_len, self.hash) = (word.len() as u16, hasher.finish());
-    }
-
-    #[inline]
-    fn in_statement(&self, column: u16) -> u16 {
-        column.min(self.word_len) + self.rest.columns()[usize::from(column.saturating_sub(self.word_len))]
+        hasher.write(self.shape.bytes());
+        self.hash = hasher.finish();
     }
 
     #[inline]
     fn span(&self, columns: &Range<u16>) -> Range<usize> {
-        self.in_statement(columns.start).into()..self.in_statement(columns.end).into()
+        self.shape.column(columns.start).into()..self.shape.column(columns.end).into()
     }
 
     fn in_shape(&self, columns: Range<u16>) -> Option<Range<u16>> {
-        let column = |column: u16| {
-            let in_rest = self.rest.columns().binary_search(&column.saturating_sub(self.word_len)).ok()?;
-            Some(column.min(self.word_len) + in_rest as u16)
-        };
+        let column = |column: u16| Some(self.shape.columns().binary_search(&column).ok()? as u16);
         Some(column(columns.start)?..column(columns.end)?)
     }
 
@@ -100,10 +91,11 @@ impl Outline {
         let operands: Operands<R> = placed.collect::<Option<_>>()?;
         let is_fixed = |&(column, &byte): &(u16, &u8)| match operands.iter().find(|(it, _)| it.contains(&column)) {
             Some((_, Some(_))) => false,
-            Some((_, None)) => self.rest.is_component(byte),
-            None => byte == b'0' || self.rest.is_component(byte),
+            Some((_, None)) => self.shape.is_component(byte),
+            None => byte == b'0' || self.shape.is_component(byte),
         };
-        let fixed = (self.word_len..).zip(self.rest.bytes()).filter(is_fixed).map(|(column, _)| column).collect();
+        let fixed =
+            (0..).zip(self.shape.bytes()).skip(self.word_len).filter(is_fixed).map(|(column, _)| column).collect();
         let operands: Vec<_> = operands.into_iter().filter_map(|(columns, role)| Some((columns, role?))).collect();
         (operands.len() < LANES).then_some(Layout { operands, fixed })
     }
@@ -151,7 +143,7 @@ pub struct Unstamped<'a> {
 impl<R: Copy + PartialEq> Stencils<R> {
     /// `with_components` lets the letters `w` to `z` vary in an operand, as its numbers do.
     pub fn new(with_components: bool) -> Self {
-        let outline = Outline { word_len: 0, rest: Shape::new(with_components), hash: 0 };
+        let outline = Outline { word_len: 0, shape: Shape::new(with_components), hash: 0 };
         Self { outline, layouts: FxHashMap::default(), stencils: FxHashMap::default(), withheld: None }
     }
 
@@ -197,8 +189,8 @@ impl<R: Copy + PartialEq> Stencils<R> {
         (instr.origin, instr.address, instr.detail) = (blank.origin, blank.address, instr.detail | values.detail);
         let placed = |&(access, lane): &(Access, u8)| Access {
             regs: moved(access.regs, values.rooms[usize::from(lane) % LANES].start),
-            start: outline.in_statement(access.start),
-            end: outline.in_statement(access.end),
+            start: outline.shape.column(access.start),
+            end: outline.shape.column(access.end),
             ..access
         };
         out.push(instr, stencil.accesses.iter().map(placed), &stencil.syncs);

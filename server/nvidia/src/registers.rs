@@ -68,6 +68,7 @@ impl Register {
     pub const CARRY: Self = Self { file: File::Carry, unit: Some(File::Carry.regs().start) };
 
     /// The number after a file's last register is another name for its constant one.
+    #[inline]
     pub fn numbered(file: File, number: u16) -> Option<Self> {
         let regs = file.regs();
         (number <= regs.len()).then(|| Self { file, unit: (number < regs.len()).then_some(regs.start + number) })
@@ -76,6 +77,11 @@ impl Register {
     /// `R12`, `URZ`, `P0`, or NAK's `r12`, `rZ`, `pT`.
     #[inline(always)]
     pub fn parse(text: &str) -> Option<Self> {
+        if let [b'R', digits @ ..] = text.as_bytes()
+            && let Some(number) = small_number(digits)
+        {
+            return Self::numbered(File::General, number);
+        }
         let (file, rest) = match text.as_bytes() {
             [b'R' | b'r', ..] => (File::General, &text[1..]),
             [b'P' | b'p', ..] => (File::Predicate, &text[1..]),
@@ -85,7 +91,7 @@ impl Register {
         };
         match (rest, file.is_predicate()) {
             ("Z", false) | ("T" | "F", true) => Some(Self { file, unit: None }),
-            _ => Self::numbered(file, small_number(rest.as_bytes()).or_else(|| rest.parse().ok())?),
+            _ => Self::numbered(file, rest.parse().ok()?),
         }
     }
 

@@ -30,9 +30,12 @@ pub fn leading_hex(text: &[u8]) -> (u64, usize) {
         let nibbles = (((bytes & (15 * ONES)) + 9 * (bytes >> 6 & ONES)) & (15 * ONES)).swap_bytes();
         let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
         let quads = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
-        value = value << (4 * count) | ((quads | quads >> 16) & 0xffff_ffff) >> (32 - 4 * count);
-        len += count as usize;
-        if count < 8 || !text.get(len).is_some_and(u8::is_ascii_hexdigit) {
+        let digits = (quads | quads >> 16) & 0xffff_ffff;
+        if count < 8 {
+            return (value << (4 * count) | digits >> (32 - 4 * count), len + count as usize);
+        }
+        (value, len) = (value << 32 | digits, len + 8);
+        if text.get(len).is_none_or(|&byte| byte == b' ') {
             return (value, len);
         }
     }

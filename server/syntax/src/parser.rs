@@ -77,7 +77,7 @@ impl<K: Copy + FromStr> LineParser<K> {
         if line.len() > MAX_LINE_BYTES {
             return Err(ParseError::TooLong);
         }
-        self.shape.fold(line.as_bytes());
+        self.shape.fold(line.as_bytes(), 0);
         let parsed = match self.cache.get(self.shape.bytes()) {
             Some(parsed) => parsed.clone(),
             None => self.parse_new_shape(),

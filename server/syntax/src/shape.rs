@@ -5,12 +5,15 @@
 
 use crate::leading_hex;
 
+/// With room for every 16-bit index, no index has to be checked.
+const ROOM: usize = 1 << u16::BITS;
+
 pub struct Shape {
     folds: &'static Folds,
-    bytes: Vec<u8>,
+    bytes: Box<[u8; ROOM]>,
     /// For each byte of the shape, and for its end, the column in the real line.
-    columns: Vec<u16>,
-    len: usize,
+    columns: Box<[u16; ROOM]>,
+    len: u16,
 }
 
 const DIGIT: u8 = 1;
@@ -35,10 +38,13 @@ const fn folds(with_components: bool) -> Folds {
 }
 
 impl Shape {
+    /// The most bytes at the start of a line that can be left as they are.
+    pub const MAX_KEPT: usize = 32;
+
     /// `with_components` folds the letters `w` to `z` to `x` as well.
     pub fn new(with_components: bool) -> Self {
         let folds = if with_components { &const { folds(true) } } else { &const { folds(false) } };
-        Self { folds, bytes: Vec::new(), columns: Vec::new(), len: 0 }
+        Self { folds, bytes: zeroes(), columns: zeroes(), len: 0 }
     }
 
     /// Whether this byte of a shape stands for a letter that may differ.
@@ -46,48 +52,55 @@ impl Shape {
         byte == b'x' && self.folds[usize::from(b'y')].0 == byte
     }
 
-    /// `line` is shorter than 65,536 bytes.
-    pub fn fold(&mut self, line: &[u8]) {
-        if self.bytes.len() <= line.len() {
-            self.bytes.resize(line.len() + 1, 0);
-            self.columns.resize(line.len() + 1, 0);
-        }
-        let (bytes, columns) = (&mut self.bytes[..=line.len()], &mut self.columns[..=line.len()]);
-        let (mut len, mut at, mut previous_run) = (0, 0, 0);
+    /// `line` is shorter than 65,535 bytes. The first `kept`  of them are not folded.
+    pub fn fold(&mut self, line: &[u8], kept: usize) {
+        let (folds, bytes, columns) = (self.folds, &mut *self.bytes, &mut *self.columns);
+        bytes[..kept].copy_from_slice(&line[..kept]);
+        (0..).zip(&mut columns[..Self::MAX_KEPT]).for_each(|(at, column)| *column = at);
+        let (mut len, mut at, mut previous_run) = (kept as u16, kept, 0);
         while let Some(&byte) = line.get(at) {
             // Always store, and advance only at the start of a run: this keeps the loop free of hard branches.
-            let (folded, run) = self.folds[usize::from(byte)];
-            bytes[len] = folded;
-            columns[len] = at as u16;
-            len += usize::from(run & previous_run == 0);
+            let (folded, run) = folds[usize::from(byte)];
+            (bytes[usize::from(len)], columns[usize::from(len)]) = (folded, at as u16);
+            len += u16::from(run & previous_run == 0);
             at += 1;
-            if byte | 0x20 == b'x' && previous_run == DIGIT && starts_hex_digits(line, at) {
-                bytes[len] = b'0';
-                columns[len] = at as u16;
-                len += 1;
-                at += leading_hex(&line[at..]).1;
+            if u16::from_le_bytes([byte | 0x20, previous_run]) == u16::from_le_bytes([b'x', DIGIT])
+                && let digits @ 1.. = hex_digits_at(line, at)
+            {
+                (bytes[usize::from(len)], columns[usize::from(len)]) = (b'0', at as u16);
+                (len, at) = (len + 1, at + digits);
             }
             previous_run = run;
         }
-        columns[len] = line.len() as u16;
-        self.len = len;
+        (columns[usize::from(len)], self.len) = (line.len() as u16, len);
     }
 
     #[inline]
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
+        &self.bytes[..self.len.into()]
     }
 
     #[inline]
     pub fn columns(&self) -> &[u16] {
-        &self.columns[..=self.len]
+        &self.columns[..=self.len.into()]
+    }
+
+    /// The column in the real line.
+    #[inline]
+    pub fn column(&self, in_shape: u16) -> u16 {
+        self.columns[usize::from(in_shape)]
     }
 }
 
-/// Whether `at` follows a `0x` that begins a word, unlike the one in `m10x4`.
-fn starts_hex_digits(line: &[u8], at: usize) -> bool {
+fn zeroes<T: Clone + Default>() -> Box<[T; ROOM]> {
+    vec![T::default(); ROOM].try_into().ok().expect("it has that length")
+}
+
+/// How many there are, if `at` follows a `0x` that begins a word, unlike the one in `m10x4`.
+#[inline(never)]
+fn hex_digits_at(line: &[u8], at: usize) -> usize {
     let begins_word = at < 3 || !(line[at - 3].is_ascii_alphanumeric() || line[at - 3] == b'_');
-    line[at - 2] == b'0' && begins_word && line.get(at).is_some_and(u8::is_ascii_hexdigit)
+    if line[at - 2] == b'0' && begins_word { leading_hex(&line[at..]).1 } else { 0 }
 }
 
 #[cfg(test)]
@@ -97,7 +110,7 @@ mod tests {
     #[test]
     fn numbers_and_blanks_fold() {
         let mut shape = Shape::new(false);
-        shape.fold(b"op_10x4f16\t v12, 0x3fA0, 0xg");
+        shape.fold(b"op_10x4f16\t v12, 0x3fA0, 0xg", 0);
         assert_eq!(shape.bytes(), b"op_0x0f0 v0, 0x0, 0xg");
         assert_eq!(shape.columns()[9..17], [12, 13, 15, 16, 17, 18, 19, 23]);
     }

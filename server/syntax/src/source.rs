@@ -41,6 +41,10 @@ impl Source {
         &self.text
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     /// Whole lines from the top, at most `bytes` long: a bounded place to look for headers.
     pub fn head(&self, bytes: usize) -> &str {
         if self.text.len() <= bytes { &self.text } else { &self.text[..self.line_start(self.line_at(bytes))] }

@@ -34,7 +34,13 @@ impl Alphabet {
 /// The first byte from `at` on that is not white space.
 #[inline]
 pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
+    if bytes.get(at).is_none_or(|&byte| byte > b' ') {
+        return at;
+    }
     // Listings are mostly blanks.
+    while bytes[at..].starts_with(&[b' '; 32]) {
+        at += 32;
+    }
     while let Some(&chunk) = bytes[at..].first_chunk() {
         let others = u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8]);
         if others != 0 {
@@ -52,6 +58,9 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 /// The text without the white space at its end.
 #[inline]
 pub fn trim_end(mut text: &str) -> &str {
+    if !text.ends_with(' ') {
+        return text.trim_ascii_end();
+    }
     while let Some(rest) = text.strip_suffix("        ") {
         text = rest;
     }

@@ -133,6 +133,12 @@ impl Pending {
         (self.regs == other.regs) & (self.queue == other.queue) & (self.hold == other.hold)
     }
 
+    /// Few get this far, and a call keeps the loops that ask short.
+    #[inline(never)]
+    fn is_alike(&self, other: &Self) -> bool {
+        self.same_slot(other) && self.cover.counters() == other.cover.counters()
+    }
+
     /// Whether every conflict with `older` is one with this too, for as long as `older` is in flight.
     #[inline]
     pub(super) fn outlasts(&self, older: &Self) -> bool {
@@ -189,7 +195,7 @@ impl InFlight {
     /// The entry that `other` merges into. Entries covered by different counters stay apart, because a wait on
     /// both counters covers both, though no one counter does.
     fn partner(&self, other: &Pending, guess: usize) -> Option<usize> {
-        let alike = |mine: &Pending| mine.same_slot(other) && mine.cover.counters() == other.cover.counters();
+        let alike = |mine: &Pending| mine.regs == other.regs && mine.is_alike(other);
         // Both paths have their common past in the same order.
         if let Some(skipped) = self[guess..].iter().position(|mine| mine.producer == other.producer && alike(mine)) {
             return Some(guess + skipped);

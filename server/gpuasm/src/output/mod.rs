@@ -8,6 +8,8 @@ pub mod text;
 
 use std::io::{BufWriter, Write};
 
+use gpuasm_analysis::Severity;
+
 pub use report::FileReport;
 pub use stream::{stderr, stdout};
 
@@ -21,7 +23,7 @@ pub fn print(reports: &[FileReport], format: Format, hints: bool) -> anyhow::Res
     }
 
     let mut out = BufWriter::new(stdout());
-    let shown = |report: &report::Diagnostic| hints || report.severity != gpuasm_analysis::Severity::Hint;
+    let shown = |report: &report::Diagnostic| is_shown(report.severity, hints);
     match format {
         Format::Text => text::print(&mut out, reports, shown)?,
         Format::Github => github::print(&mut out, reports, shown)?,
@@ -29,6 +31,10 @@ pub fn print(reports: &[FileReport], format: Format, hints: bool) -> anyhow::Res
         Format::Json => writeln!(out, "{}", serde_json::to_string(&Json { files: reports })?)?,
     }
     Ok(out.flush()?)
+}
+
+pub fn is_shown(severity: Severity, hints: bool) -> bool {
+    hints || severity != Severity::Hint
 }
 
 pub fn complain(error: &anyhow::Error) {

@@ -49,37 +49,40 @@ pub struct Place {
     pub column: usize,
     pub end_line: u32,
     pub end_column: usize,
-    /// The line's text, if it is in the checked file.
+    /// The line's text, if it is in the checked file and may be shown.
     #[serde(skip)]
     pub text: Option<String>,
 }
 
 impl Place {
-    fn new(source: Option<&Source>, span: Span, line_offset: u32) -> Self {
-        let line = span.line + 1 + source.map_or(0, |_| line_offset);
-        let column = |end| 1 + source.map_or(0, |source| source.slice(Span { start: 0, end, ..span }).chars().count());
-        let text = source
-            .map(|source| source.line(span.line))
-            .map(|text| text[..text.floor_char_boundary(MAX_QUOTED)].to_owned());
+    fn new(source: Option<&Source>, span: Span, line_offset: u32, is_quoted: bool) -> Self {
+        let (line, text) =
+            (span.line + 1 + source.map_or(0, |_| line_offset), source.map_or("", |it| it.line(span.line)));
+        let column = |end: u32| {
+            let before = &text[..text.floor_char_boundary(end as usize)];
+            1 + if before.is_ascii() { before.len() } else { before.chars().count() }
+        };
+        let text = source.filter(|_| is_quoted).map(|_| text[..text.floor_char_boundary(MAX_QUOTED)].to_owned());
         Self { line, column: column(span.start), end_line: line, end_column: column(span.end.max(span.start)), text }
     }
 }
 
 impl FileReport {
-    pub fn new(path: String, analysis: Analysis, advice: Vec<Finding>) -> Self {
+    /// Only findings that are `quoted` keep the text of their lines.
+    pub fn new(path: String, analysis: Analysis, advice: Vec<Finding>, quoted: impl Fn(Severity) -> bool) -> Self {
         let (source, offset) = (analysis.document.source(), analysis.document.options().settings.line_offset);
-        let related = |related: &gpuasm_isa::Related| Related {
+        let related = |related: &gpuasm_isa::Related, is_quoted| Related {
             path: related.file.as_ref().map_or_else(|| path.clone(), |file| file.display().to_string()),
-            place: Place::new(related.file.is_none().then_some(source), related.span, offset),
+            place: Place::new(related.file.is_none().then_some(source), related.span, offset, is_quoted),
             message: related.message.clone(),
         };
         let diagnostic = |finding: &Finding| Diagnostic {
             code: finding.rule.code,
             severity: finding.severity,
-            place: Place::new(Some(source), finding.span, offset),
+            place: Place::new(Some(source), finding.span, offset, quoted(finding.severity)),
             message: finding.message.clone(),
             fixable: !finding.changes.is_empty(),
-            related: finding.related.iter().map(related).collect(),
+            related: finding.related.iter().map(|it| related(it, quoted(finding.severity))).collect(),
         };
         let mut diagnostics: Vec<Diagnostic> = analysis.findings().iter().chain(&advice).map(diagnostic).collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.place.line);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gpuasm_syntax::{Alphabet, leading_hex, skip_blanks};
+use gpuasm_syntax::{Alphabet, leading_hex, skip_blanks, trim_end};
 
 const WORD_DIGITS: usize = 16;
 
@@ -24,6 +24,8 @@ pub struct Frame {
     pub rest: Option<Range<usize>>,
     /// The digits of an encoding, perhaps cut short.
     pub word: Option<Range<usize>>,
+    /// Its value, if it is whole.
+    pub word_value: Option<u64>,
     /// What follows `//`.
     pub comment: Option<Range<usize>>,
     /// A `/*` comment goes on past the line.
@@ -49,7 +51,7 @@ impl Frame {
         }
 
         let end = body_end(bytes, at);
-        let mut body = line[at..end].trim_ascii_end();
+        let mut body = trim_end(&line[at..end]);
         if body.len() > 1 && body.ends_with('}') && body.matches('}').count() > body.matches('{').count() {
             frame.closes_pair = Some(at + body.len() - 1);
             body = body[..body.len() - 1].trim_ascii_end();
@@ -111,19 +113,13 @@ impl Frame {
     }
 
     /// The value on a line that holds nothing but an encoding; `Some(None)` if that is cut short.
-    #[inline]
     pub fn lone_word(line: &str) -> Option<Option<u64>> {
         // Half of the lines of a listing are just as the tools print this.
         let usual = line[skip_blanks(line.as_bytes(), 0)..].strip_prefix("/* 0x").and_then(|it| it.strip_suffix(" */"));
         usual.and_then(word_of).map(Some).or_else(|| {
             let frame = Self::of_listing(line, 0);
-            frame.is_lone_word().then(|| frame.word_value(line))
+            frame.is_lone_word().then(|| frame.word_value)
         })
-    }
-
-    /// The encoding, if it is whole.
-    pub fn word_value(&self, line: &str) -> Option<u64> {
-        word_of(&line[self.word.clone()?])
     }
 
     #[inline(always)]
@@ -144,9 +140,10 @@ impl Frame {
                     let (value, len) = leading_hex(&bytes[first..]);
                     let digits = first..first + len;
                     let after = skip_blanks(bytes, digits.end);
-                    let close = bytes[after..].windows(2).position(|pair| pair == b"*/").map(|offset| after + offset);
+                    let later = || memchr::memmem::find(&bytes[after..], b"*/").map(|offset| after + offset);
+                    let close = bytes[after..].starts_with(b"*/").then_some(after).or_else(later);
                     if is_word && (close.is_none() || (close == Some(after) && digits.len() > WORD_DIGITS / 2)) {
-                        self.word = Some(digits);
+                        (self.word, self.word_value) = (Some(digits), (len == WORD_DIGITS).then_some(value));
                     } else if close == Some(after) && digits.len() >= 4 && self.body.is_empty() {
                         self.address = u32::try_from(value).ok();
                     } else if close.is_none() {

@@ -256,7 +256,7 @@ impl Reader {
             }
             let second = Frame::lone_word(line.source.line(line.number + 1));
             header.lines += u32::from(second.is_some());
-            header.words = frame.word_value(line.text).zip(second.flatten()).map(Into::into);
+            header.words = frame.word_value.zip(second.flatten()).map(Into::into);
             let bits = header.words.map(|[_, second]| OWN_FIELD.of(second));
             (
                 Notation::OwnWord,
@@ -307,12 +307,12 @@ impl Reader {
         header
     }
 
-    pub(super) fn read_shared_word(&mut self, line: Line, frame: &Frame) {
+    pub(super) fn read_shared_word(&mut self, frame: &Frame) {
         if let Some(word) = self.shared_word.as_mut().filter(|word| word.awaits_encoding) {
             word.awaits_encoding = false;
         } else if chip::sm(self.chip) < VOLTA {
             let word = |bits| SharedWord { bits, distance: 0, next_slot: 0, awaits_encoding: false };
-            self.shared_word = frame.word_value(line.text).map(word);
+            self.shared_word = frame.word_value.map(word);
         }
     }
 

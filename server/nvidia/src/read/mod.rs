@@ -159,7 +159,7 @@ impl Reader {
         }
         self.in_comment = frame.opens_comment;
         if frame.is_lone_word() {
-            self.read_shared_word(line, &frame);
+            self.read_shared_word(&frame);
         } else if frame.control.is_some() || !self.read_structure(line, &frame, out) {
             return self.read_instruction(line, &frame, out);
         }

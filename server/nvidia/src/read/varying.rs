@@ -15,7 +15,7 @@ thread_local! {
     pub static STENCILS: RefCell<Stencils<()>> = RefCell::new(Stencils::new(false));
 }
 
-#[inline]
+#[inline(always)]
 pub fn read((): (), text: &str) -> Option<Value> {
     let Register { file, unit } = Register::parse(text)?;
     let room = Regs { start: unit.unwrap_or(0), end: file.regs().end };

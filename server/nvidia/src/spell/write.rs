@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
         self.move_offsets();
         for (line, word) in std::mem::take(&mut self.words) {
             let (text, frame) = self.line(line);
-            if let Some(digits) = frame.word.clone().filter(|_| frame.word_value(text) != Some(word)) {
+            if let Some(digits) = frame.word.clone().filter(|_| frame.word_value != Some(word)) {
                 let is_upper = text[digits.clone()].contains(|digit: char| digit.is_ascii_uppercase());
                 self.replace(line, digits, if is_upper { format!("{word:016X}") } else { format!("{word:016x}") });
             }
@@ -83,8 +83,8 @@ impl<'a> Writer<'a> {
     }
 
     pub fn bits(&self, line: u32, bits: Bits) -> Option<u64> {
-        let (text, frame) = self.line(line);
-        frame.word_value(text).map(|word| bits.of(word))
+        let (_, frame) = self.line(line);
+        frame.word_value.map(|word| bits.of(word))
     }
 
     pub fn set_bits(&mut self, line: u32, bits: Bits, value: u64) {
