@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use gpuasm_disk::{Lines, MAX_FILE_BYTES};
+use gpuasm_ide::annotations::annotations;
 use gpuasm_isa::{Cut, Isa};
 use gpuasm_syntax::Source;
 
@@ -10,8 +11,8 @@ use crate::VENDORS;
 
 /// A part ends at the first place after this size where it can.
 const PART_BYTES: usize = 4 << 20;
-
-const ANNOTATION: &str = "gpuasm:";
+/// A part that outgrows its room gets this many times as much, so that few copies are left behind.
+const GROWTH: usize = 7;
 
 pub struct Part {
     pub source: Source,
@@ -27,16 +28,9 @@ pub struct Parts<R> {
     header: String,
     open_allow_regions: usize,
     /// The part being collected; `None` once the file has ended.
-    next: Option<Draft>,
-    lines_scanned: u32,
-}
-
-#[derive(Default)]
-struct Draft {
-    text: String,
-    line_offset: u32,
-    /// How much of the text has been searched for a cut.
-    scanned: usize,
+    next: Option<Part>,
+    /// How many of its lines have been searched for a cut.
+    scanned: u32,
 }
 
 impl<R: Read> Parts<R> {
@@ -47,78 +41,76 @@ impl<R: Read> Parts<R> {
             target_comment: String::new(),
             header: String::new(),
             open_allow_regions: 0,
-            next: Some(Draft::default()),
-            lines_scanned: 0,
+            next: Some(Part { source: Source::new(""), line_offset: 0 }),
+            scanned: 0,
         }
     }
 
     /// Reads on to the next cut. What follows it starts the next part.
-    fn fill(&mut self, draft: &mut Draft) -> io::Result<()> {
+    fn fill(&mut self, mut part: Part) -> io::Result<Part> {
+        let mut room = 0;
         loop {
-            let block = self.lines.more()?;
-            let has_ended = block.is_empty();
-            if (draft.text.len() + block.len()) as u64 > MAX_FILE_BYTES {
+            let (block, len) = (self.lines.more()?, part.source.text().len());
+            let (has_ended, new_len) = (block.is_empty(), len + block.len());
+            if new_len as u64 > MAX_FILE_BYTES {
                 let limit = MAX_FILE_BYTES >> 20;
                 return Err(io::Error::other(format!(
                     "it has more than the limit of {limit} MiB in one kernel or source"
                 )));
             }
-            if draft.text.capacity() < draft.text.len() + block.len() {
-                // Few, large steps leave few copies behind.
-                draft
-                    .text
-                    .reserve((8 * draft.text.len()).clamp(PART_BYTES + PART_BYTES / 4, MAX_FILE_BYTES as usize / 2));
+            if new_len > room {
+                // The first part may turn out to be the whole file.
+                let least = if self.scanned == 0 { PART_BYTES } else { len };
+                room = (GROWTH * least).clamp(PART_BYTES + PART_BYTES / 4, MAX_FILE_BYTES as usize);
+                part.source.reserve(room - len);
             }
-            draft.text.push_str(&block);
-            if self.lines_scanned == 0 {
-                if draft.text.len() < PART_BYTES && !has_ended {
+            part.source.splice(len..len, &block);
+            if self.scanned == 0 {
+                if new_len < PART_BYTES && !has_ended {
                     continue;
                 }
-                let head = Source::new(std::mem::take(&mut draft.text));
-                self.isa = VENDORS.iter().find(|isa| isa.recognises(&head));
-                draft.text = head.into_text();
+                self.isa = VENDORS.iter().find(|isa| isa.recognises(&part.source));
             }
-            self.next = self.split(draft);
+            self.next = self.find_cut(&part.source).map(|(line, cut)| self.split(&mut part, line, cut));
             if self.next.is_some() || has_ended {
-                return Ok(());
+                return Ok(part);
             }
         }
     }
 
-    /// Searches the lines that are new, and takes off those from a cut on.
-    fn split(&mut self, draft: &mut Draft) -> Option<Draft> {
-        let (text, first) = (&draft.text, draft.scanned);
-        let is_annotated = memchr::memmem::find(&text.as_bytes()[first..], ANNOTATION.as_bytes()).is_some();
-        for end in memchr::memchr_iter(b'\n', &text.as_bytes()[first..]).map(|at| first + at + 1) {
-            let (above, line) = text[..end].split_at(std::mem::replace(&mut draft.scanned, end));
-            self.lines_scanned = self.lines_scanned.saturating_add(1);
-            let cut = self.isa.map_or(Cut::No, |isa| isa.cut(above, line.trim_ascii_end()));
+    /// Searches the lines that are new.
+    fn find_cut(&mut self, source: &Source) -> Option<(u32, Cut)> {
+        let mut annotations = annotations(source, self.scanned).into_iter().peekable();
+        for line in self.scanned..source.line_count() - 1 {
+            self.scanned = line + 1;
+            let (above, text) = (&source.text()[..source.line_start(line)], source.line(line));
+            let cut = self.isa.map_or(Cut::No, |isa| isa.cut(above, text.trim_ascii_end()));
             if cut == Cut::Header {
-                line.clone_into(&mut self.header);
+                self.header = format!("{text}\n");
             }
-            if is_annotated && let Some((_, annotation)) = line.split_once(ANNOTATION) {
-                self.note(annotation.trim_start());
+            if let Some(annotation) = annotations.next_if(|it| it.span.line == line) {
+                if let Some(target) = annotation.target().filter(|_| self.target_comment.is_empty()) {
+                    self.target_comment = format!("// gpuasm: target={target}\n");
+                }
+                self.open_allow_regions += usize::from(annotation.begins_region().is_some());
+                self.open_allow_regions = self.open_allow_regions.saturating_sub(annotation.ends_region().into());
             }
             if cut != Cut::No && above.len() >= PART_BYTES && self.open_allow_regions == 0 {
-                let context = [&*self.target_comment, if cut == Cut::Header { "" } else { &self.header }].concat();
-                let line_offset = self.lines_scanned.saturating_sub(1 + context.lines().count() as u32);
-                let (start, scanned) = (above.len(), context.len() + line.len());
-                let next = Draft { text: context + &text[start..], line_offset, scanned };
-                draft.text.truncate(start);
-                return Some(next);
+                return Some((line, cut));
             }
         }
         None
     }
 
-    fn note(&mut self, annotation: &str) {
-        if annotation.starts_with("target") && self.target_comment.is_empty() {
-            self.target_comment = format!("// gpuasm: {annotation}");
-        } else if annotation.starts_with("allow-begin") {
-            self.open_allow_regions += 1;
-        } else if annotation.starts_with("allow-end") {
-            self.open_allow_regions = self.open_allow_regions.saturating_sub(1);
-        }
+    /// Takes off the lines from `line` on.
+    fn split(&mut self, part: &mut Part, line: u32, cut: Cut) -> Part {
+        let context = [&*self.target_comment, if cut == Cut::Header { "" } else { &self.header }].concat();
+        let added = context.lines().count() as u32;
+        let rest = part.source.line_start(line)..part.source.text().len();
+        let source = Source::new(context + &part.source.text()[rest.clone()]);
+        part.source.splice(rest, "");
+        self.scanned = added + 1;
+        Part { source, line_offset: part.line_offset.saturating_add(line).saturating_sub(added) }
     }
 }
 
@@ -126,7 +118,7 @@ impl<R: Read> Iterator for Parts<R> {
     type Item = io::Result<Part>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut draft = self.next.take()?;
-        Some(self.fill(&mut draft).map(|()| Part { source: Source::new(draft.text), line_offset: draft.line_offset }))
+        let part = self.next.take()?;
+        Some(self.fill(part))
     }
 }

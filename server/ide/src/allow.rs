@@ -33,16 +33,17 @@ impl Allows {
                 None => annotation.span.line + 1,
             };
         }
-        for (&Annotation { span, text, .. }, line) in annotations.iter().zip(covered) {
+        for (annotation, line) in annotations.iter().zip(covered) {
+            let span = annotation.span;
             let allow = |code: &str, lines| Allow { code: code.trim().to_owned(), lines, span };
-            let codes = |word| Some(text.strip_prefix(word)?.trim_start().strip_prefix('(')?.split_once(')')?.0);
-            if let Some(codes) = codes("allow") {
+
+            if let Some(codes) = annotation.allowed() {
                 allows.extend(codes.split(',').map(|code| allow(code, line..=line)));
-            } else if let Some(codes) = codes("allow-begin") {
+            } else if let Some(codes) = annotation.begins_region() {
                 let first = allows.len();
                 allows.extend(codes.split(',').map(|code| allow(code, span.line..=u32::MAX)));
                 open.push(first..allows.len());
-            } else if text.starts_with("allow-end") {
+            } else if annotation.ends_region() {
                 for allow in &mut allows[open.pop().unwrap_or_default()] {
                     allow.lines = *allow.lines.start()..=span.line;
                 }

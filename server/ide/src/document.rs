@@ -90,7 +90,7 @@ impl Document {
     }
 
     fn analyse(&mut self, change: Option<LineChange>) {
-        let annotations = annotations(&self.source);
+        let annotations = annotations(&self.source, 0);
         let old = std::mem::replace(&mut self.state, Err(Unusable::NotGpuAssembly));
         self.state = resolve(self.vendors, &self.source, &annotations, &self.options).map(|target| {
             let mut sessions = match old {

@@ -2,7 +2,7 @@
 
 mod advice;
 mod allow;
-mod annotations;
+pub mod annotations;
 pub mod config;
 mod document;
 pub mod estimate;

@@ -64,7 +64,7 @@ pub(crate) fn resolve(
     let named = |name: &str, span| vendors.chip(name).map_err(|message| Unusable::BadTarget { message, span });
     let top = source.trimmed(0);
     let by_option = options.target.as_deref().map(|name| named(name, top)).transpose()?;
-    let by_comment = annotations.iter().find_map(|it| Some(named(target_in_comment(it.text)?, it.span)));
+    let by_comment = annotations.iter().find_map(|it| Some(named(it.target()?, it.span)));
     let by_comment = if by_option.is_some() { by_comment.and_then(Result::ok) } else { by_comment.transpose()? };
     let by_project = options.project_target.as_deref().map(|name| named(name, top)).transpose()?;
     let by_name = options.settings.path.as_deref().and_then(|path| target_in_name(vendors, path));
@@ -95,11 +95,6 @@ pub(crate) fn resolve(
         .or(own(by_project, TargetSource::Project))
         .or(own(by_name, TargetSource::FileName))
         .unwrap_or_else(|| Target { isa, chips: isa.possible_chips(source), source: TargetSource::Instructions }))
-}
-
-fn target_in_comment(text: &str) -> Option<&str> {
-    let value = text.strip_prefix("target")?.trim_start().strip_prefix('=')?.trim_start();
-    value.split(|c: char| c.is_whitespace() || c == '*').next()
 }
 
 /// `gemm.gfx942.s`, `gemm_gfx942.s` or `gemm-sm_90.sass`.

@@ -30,6 +30,12 @@ pub struct Value {
     pub detail: u64,
 }
 
+pub trait OperandReader {
+    type Role;
+
+    fn read(&self, role: Self::Role, text: &str) -> Option<Value>;
+}
+
 /// The columns of each operand that may vary, and how the vendor reads it. With no role, its numbers mean nothing.
 pub type Operands<R> = SmallVec<[(Range<u16>, Option<R>); 8]>;
 
@@ -106,14 +112,14 @@ impl Outline {
         &self,
         layout: &Layout<R>,
         (statement, context): (&str, u64),
-        read: impl Fn(R, &str) -> Option<Value>,
+        reader: &impl OperandReader<Role = R>,
         values: &mut Values,
     ) -> Option<u64> {
         let mut kind = FxHasher::default();
         kind.write_u64(self.hash);
         kind.write_u64(context);
         for (place, (columns, role)) in values.rooms.iter_mut().zip(&layout.operands) {
-            let Value { class, room, detail } = read(*role, statement.get(self.span(columns))?)?;
+            let Value { class, room, detail } = reader.read(*role, statement.get(self.span(columns))?)?;
             kind.write_u64(class);
             (*place, values.detail) = (room, values.detail | detail);
         }
@@ -155,14 +161,14 @@ impl<R: Copy + PartialEq> Stencils<R> {
         statement: &'a str,
         context: u64,
         blank: &Instr,
-        read: impl Fn(R, &str) -> Option<Value>,
+        reader: &impl OperandReader<Role = R>,
         out: &mut Program,
     ) -> Result<(), Unstamped<'a>> {
         let context = context << 24 | u64::from(blank.flags.bits()) << 16 | u64::from(blank.chip.0);
         if cfg!(debug_assertions) {
             let mut withheld = Program::default();
-            self.withheld = self.try_stamp(statement, context, blank, read, &mut withheld).map(|()| withheld);
-        } else if self.try_stamp(statement, context, blank, read, out).is_some() {
+            self.withheld = self.try_stamp(statement, context, blank, reader, &mut withheld).map(|()| withheld);
+        } else if self.try_stamp(statement, context, blank, reader, out).is_some() {
             return Ok(());
         }
         Err(Unstamped { statement, context, from: out.extent() })
@@ -174,12 +180,12 @@ impl<R: Copy + PartialEq> Stencils<R> {
         statement: &str,
         context: u64,
         blank: &Instr,
-        read: impl Fn(R, &str) -> Option<Value>,
+        reader: &impl OperandReader<Role = R>,
         out: &mut Program,
     ) -> Option<()> {
         self.outline.trace(Some(statement.as_bytes()).filter(|it| it.len() <= MAX_STATEMENT_BYTES)?);
         let (outline, mut values) = (&self.outline, Values::default());
-        let kind = outline.read(self.layouts.get(&outline.hash)?, (statement, context), read, &mut values)?;
+        let kind = outline.read(self.layouts.get(&outline.hash)?, (statement, context), reader, &mut values)?;
         let stencil = self.stencils.get(&kind)?;
         stencil.reach.iter().zip(&values.rooms).all(|(&reach, room)| reach <= room.len()).then_some(())?;
         if let Some(name) = stencil.target.as_ref().map(|columns| outline.span(columns)) {
@@ -204,7 +210,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
         &mut self,
         lowered: Unstamped,
         operands: Option<Operands<R>>,
-        read: impl Fn(R, &str) -> Option<Value>,
+        reader: &impl OperandReader<Role = R>,
         out: &Program,
     ) {
         if let Some(withheld) = self.withheld.take() {
@@ -220,7 +226,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
             let lowering = operands.and_then(|_| whole(out, lowered.from));
             assert_eq!(whole(&withheld, Extent::default()), lowering, "the stencil of {}", lowered.statement);
         } else if let Some(operands) = operands.filter(|_| lowered.statement.len() <= MAX_STATEMENT_BYTES) {
-            self.cut(lowered, operands, read, out);
+            self.cut(lowered, operands, reader, out);
         }
     }
 
@@ -228,7 +234,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
         &mut self,
         Unstamped { statement, context, from }: Unstamped,
         mut operands: Operands<R>,
-        read: impl Fn(R, &str) -> Option<Value>,
+        reader: &impl OperandReader<Role = R>,
         out: &Program,
     ) -> Option<()> {
         let (outline, (instr, marks)) = (&self.outline, out.only_since(from)?);
@@ -248,7 +254,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
         }
         let layout = outline.layout(operands)?;
         let (mut values, mut reach) = (Values::default(), [0; LANES]);
-        let kind = outline.read(&layout, (statement, context), read, &mut values)?;
+        let kind = outline.read(&layout, (statement, context), reader, &mut values)?;
         let unplaced = |access: &Access| {
             let Range { start, end } = outline.in_shape(access.start..access.end)?;
             let is_inside = |(_, (it, _)): &(usize, &(Range<u16>, R))| start <= it.start && it.end <= end;

@@ -28,7 +28,7 @@ mod timing;
 
 use gpuasm_analysis::{Chip, Links, Program, Rule};
 use gpuasm_isa::{Code, Cut, Isa, Machine, Reading, Settings};
-use gpuasm_syntax::{Source, skip_blanks};
+use gpuasm_syntax::Source;
 
 use crate::read::detect;
 
@@ -88,7 +88,10 @@ impl Isa for Nvidia {
     }
 
     fn cut(&self, _: &str, line: &str) -> Cut {
-        let line = &line[skip_blanks(line.as_bytes(), 0)..];
+        if line.ends_with("*/") {
+            return Cut::No;
+        }
+        let line = line.trim_ascii_start();
         match line.as_bytes().first() {
             Some(b'F') if line.starts_with("Function :") => Cut::Here,
             Some(b'.') if line.starts_with(".section") && line.contains(".text.") => Cut::Here,

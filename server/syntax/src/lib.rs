@@ -13,4 +13,4 @@ pub use number::{leading_hex, small_number};
 pub use parser::{Children, LineParser, MAX_LINE_BYTES, MAX_NESTING, Node, ParseError};
 pub use shape::Shape;
 pub use source::{MAX_SOURCE_BYTES, Source, Span};
-pub use word::{Alphabet, skip_blanks, trim_end};
+pub use word::{Alphabet, each_line_break, skip_blanks, trim_end};

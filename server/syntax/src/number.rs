@@ -1,5 +1,8 @@
 //! Register numbers, addresses and encodings.
 
+use wide::bytemuck::cast;
+use wide::{u8x16, u16x8};
+
 /// One to three decimal digits, with no leading zero. Their count cannot be predicted, so this does not branch on it.
 #[inline]
 pub fn small_number(digits: &[u8]) -> Option<u16> {
@@ -10,35 +13,18 @@ pub fn small_number(digits: &[u8]) -> Option<u16> {
     is_valid.then_some(first * weights[0] + middle * weights[1] + last)
 }
 
-/// The value of the hexadecimal digits that `text` starts with, or of the last 16, and how many there are.
+/// The value of the hexadecimal digits that `text` starts with, and how many there are, up to 16.
+/// Whether a digit is a letter cannot be predicted, so this does not branch on it.
 #[inline]
 pub fn leading_hex(text: &[u8]) -> (u64, usize) {
-    const ONES: u64 = u64::MAX / 0xff;
-    let (mut value, mut len) = (0, 0);
-    // Eight bytes at a time, since whether a digit is a letter cannot be predicted.
-    loop {
-        let rest = &text[len..];
-        let padded = || rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
-        let bytes = rest.first_chunk().map_or_else(padded, |&chunk| u64::from_le_bytes(chunk));
-        let within = |bytes: u64, first: u8, last: u8| {
-            let at_least = |least: u8| (bytes & (0x7f * ONES)) + u64::from(0x80 - least) * ONES;
-            at_least(first) & !at_least(last + 1)
-        };
-        let are_digits = (within(bytes, b'0', b'9') | within(bytes | (0x20 * ONES), b'a', b'f')) & !bytes;
-        let count = (!are_digits & (0x80 * ONES)).trailing_zeros() / 8;
-        // Each byte becomes its value, and then neighbours are packed in three steps.
-        let nibbles = (((bytes & (15 * ONES)) + 9 * (bytes >> 6 & ONES)) & (15 * ONES)).swap_bytes();
-        let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
-        let quads = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
-        let digits = (quads | quads >> 16) & 0xffff_ffff;
-        if count < 8 {
-            return (value << (4 * count) | digits >> (32 - 4 * count), len + count as usize);
-        }
-        (value, len) = (value << 32 | digits, len + 8);
-        if text.get(len).is_none_or(|&byte| byte == b' ') {
-            return (value, len);
-        }
-    }
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+    let (bytes, all) = (u8x16::from_array(text.first_chunk().copied().unwrap_or_else(padded)), u8x16::splat);
+    let (digits, letters) = (bytes - all(b'0'), (bytes | all(0x20)) - all(b'a'));
+    let len = (digits.simd_le(all(9)) | letters.simd_le(all(5))).to_bitmask().trailing_ones();
+    let nibbles: u16x8 = cast(digits.min(letters + all(10)) & all(15));
+    let pairs = cast((nibbles << 4 | nibbles >> 8) & u16x8::splat(0xff));
+    let [packed, _]: [[u8; 8]; 2] = cast(u8x16::narrow_i16x8(pairs, pairs));
+    (u64::from_be_bytes(packed).unbounded_shr(64 - 4 * len), len as usize)
 }
 
 #[cfg(test)]
@@ -54,7 +40,7 @@ mod tests {
             assert_eq!(leading_hex(number.as_bytes()), expected);
             assert_eq!(
                 leading_hex(&[number.as_bytes(), &[end], b" 1234567"].concat()) == expected,
-                !end.is_ascii_hexdigit()
+                len == 16 || !end.is_ascii_hexdigit()
             );
         }
         assert_eq!(leading_hex(b""), (0, 0));

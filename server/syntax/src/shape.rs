@@ -3,8 +3,6 @@
 //! `v_add_f32  v12, 0x3f80, v[4:5]` has the shape `v_add_f0 v0, 0x0, v[0:0]`. A grammar never names a digit,
 //! so lines of one shape have one parse, and a large kernel has few shapes.
 
-use crate::leading_hex;
-
 /// With room for every 16-bit index, no index has to be checked.
 const ROOM: usize = 1 << u16::BITS;
 
@@ -18,20 +16,31 @@ pub struct Shape {
 
 const DIGIT: u8 = 1;
 const BLANK: u8 = 2;
+const HEX_PREFIX: u8 = 4;
 
-/// Each byte's stand-in, and the run that it belongs to.
-type Folds = [(u8, u8); 256];
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Fold {
+    stand_in: u8,
+    /// What it may be the second byte of, and the first.
+    continues: u8,
+    starts: u8,
+}
+
+type Folds = [Fold; 256];
 
 const fn folds(with_components: bool) -> Folds {
-    let mut folds = [(0, 0); 256];
+    let mut folds = [Fold { stand_in: 0, continues: 0, starts: 0 }; 256];
     let mut byte = 0;
     while byte < 256 {
-        folds[byte] = match byte as u8 {
-            b'0'..=b'9' => (b'0', DIGIT),
-            b' ' | b'\t' => (b' ', BLANK),
-            b'w'..=b'z' if with_components => (b'x', 0),
-            other => (other, 0),
+        let (stand_in, continues, starts) = match byte as u8 {
+            b'0'..=b'9' => (b'0', DIGIT, DIGIT | HEX_PREFIX),
+            b' ' | b'\t' => (b' ', BLANK, BLANK),
+            x @ (b'x' | b'X') => (x, HEX_PREFIX, 0),
+            b'w'..=b'z' if with_components => (b'x', 0, 0),
+            other => (other, 0, 0),
         };
+        folds[byte] = Fold { stand_in, continues, starts };
         byte += 1;
     }
     folds
@@ -49,7 +58,7 @@ impl Shape {
 
     /// Whether this byte of a shape stands for a letter that may differ.
     pub fn is_component(&self, byte: u8) -> bool {
-        byte == b'x' && self.folds[usize::from(b'y')].0 == byte
+        byte == b'x' && self.folds[usize::from(b'y')].stand_in == byte
     }
 
     /// `line` is shorter than 65,535 bytes. The first `kept`  of them are not folded.
@@ -57,20 +66,20 @@ impl Shape {
         let (folds, bytes, columns) = (self.folds, &mut *self.bytes, &mut *self.columns);
         bytes[..kept].copy_from_slice(&line[..kept]);
         (0..).zip(&mut columns[..Self::MAX_KEPT]).for_each(|(at, column)| *column = at);
-        let (mut len, mut at, mut previous_run) = (kept as u16, kept, 0);
+        let (mut len, mut at, mut started) = (kept as u16, kept, 0);
         while let Some(&byte) = line.get(at) {
             // Always store, and advance only at the start of a run: this keeps the loop free of hard branches.
-            let (folded, run) = folds[usize::from(byte)];
-            (bytes[usize::from(len)], columns[usize::from(len)]) = (folded, at as u16);
-            len += u16::from(run & previous_run == 0);
+            let fold = &folds[usize::from(byte)];
+            (bytes[usize::from(len)], columns[usize::from(len)]) = (fold.stand_in, at as u16);
+            let continued = fold.continues & std::mem::replace(&mut started, fold.starts);
             at += 1;
-            if u16::from_le_bytes([byte | 0x20, previous_run]) == u16::from_le_bytes([b'x', DIGIT])
-                && let digits @ 1.. = hex_digits_at(line, at)
-            {
-                (bytes[usize::from(len)], columns[usize::from(len)]) = (b'0', at as u16);
-                (len, at) = (len + 1, at + digits);
+            if continued != HEX_PREFIX {
+                len += u16::from(continued == 0);
+            } else {
+                let digits = hex_digits_at(line, at);
+                (bytes[usize::from(len + 1)], columns[usize::from(len + 1)]) = (b'0', at as u16);
+                (len, at) = (len + 1 + u16::from(digits > 0), at + digits);
             }
-            previous_run = run;
         }
         (columns[usize::from(len)], self.len) = (line.len() as u16, len);
     }
@@ -100,7 +109,11 @@ fn zeroes<T: Clone + Default>() -> Box<[T; ROOM]> {
 #[inline(never)]
 fn hex_digits_at(line: &[u8], at: usize) -> usize {
     let begins_word = at < 3 || !(line[at - 3].is_ascii_alphanumeric() || line[at - 3] == b'_');
-    if line[at - 2] == b'0' && begins_word { leading_hex(&line[at..]).1 } else { 0 }
+    if line[at - 2] == b'0' && begins_word {
+        line[at..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+    } else {
+        0
+    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::search::Searches;
-use crate::{Edit, LineChange};
+use crate::{Edit, LineChange, each_line_break};
 
 /// Offsets are 32 bits wide; callers refuse longer texts.
 pub const MAX_SOURCE_BYTES: usize = 2 << 30;
@@ -33,7 +33,8 @@ pub struct Source {
 impl Source {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        let starts = std::iter::once(0).chain(line_starts(&text, 0..text.len())).collect();
+        let mut starts = vec![0];
+        add_line_starts(&text, 0..text.len(), &mut starts);
         Self { text, starts, searches: Searches::default() }
     }
 
@@ -41,8 +42,9 @@ impl Source {
         &self.text
     }
 
-    pub fn into_text(self) -> String {
-        self.text
+    /// Makes room for this many more bytes.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.text.reserve(bytes);
     }
 
     /// Whole lines from the top, at most `bytes` long: a bounded place to look for headers.
@@ -57,8 +59,12 @@ impl Source {
 
     /// The offsets of a word that holds no line ending. After an edit, only the lines that it touched are searched.
     pub fn find_all(&self, word: &'static str) -> impl Iterator<Item = usize> + use<> {
+        self.find_from(word, 0)
+    }
+
+    pub fn find_from(&self, word: &'static str, start: usize) -> impl Iterator<Item = usize> + use<> {
         let offsets = self.searches.find(&self.text, word);
-        (0..offsets.len()).map(move |index| offsets[index] as usize)
+        (offsets.partition_point(|&at| (at as usize) < start)..offsets.len()).map(move |index| offsets[index] as usize)
     }
 
     /// The line of each of those.
@@ -137,33 +143,45 @@ impl Source {
 
     /// Applies one edit in place and says which lines it touched.
     pub fn apply(&mut self, edit: &Edit) -> LineChange {
+        self.splice(edit.range.clone(), &edit.text)
+    }
+
+    pub fn splice(&mut self, range: Range<usize>, text: &str) -> LineChange {
         // Starting one byte early covers an edit that joins or parts a CR and an LF.
-        let after_cr = self.text[..edit.range.start].ends_with('\r');
-        let first = self.line_at(edit.range.start - usize::from(after_cr));
-        let old_end = self.line_at(edit.range.end) + 1;
-        let growth = edit.text.len().wrapping_sub(edit.range.len());
+        let after_cr = self.text[..range.start].ends_with('\r');
+        let first = self.line_at(range.start - usize::from(after_cr));
+        let old_end = self.line_at(range.end) + 1;
+        let growth = text.len().wrapping_sub(range.len());
         let scanned = self.line_start(first)..self.line_start(old_end).wrapping_add(growth);
         let reaches_end = old_end == self.line_count();
-        self.text.replace_range(edit.range.clone(), &edit.text);
+        // `replace_range` copies byte by byte.
+        if range.start == self.text.len() {
+            self.text.push_str(text)
+        } else {
+            self.text.replace_range(range, text)
+        }
         self.searches.follow(&self.text, scanned.clone(), growth);
 
         for start in &mut self.starts[old_end as usize..] {
             *start = start.wrapping_add(growth as u32);
         }
-        let inner = |&start: &u32| reaches_end || (start as usize) < scanned.end;
-        let starts: Vec<u32> = line_starts(&self.text, scanned.clone()).filter(inner).collect();
+        let mut starts = Vec::new();
+        add_line_starts(&self.text, scanned.clone(), &mut starts);
+        starts.retain(|&start| reaches_end || (start as usize) < scanned.end);
         let new_end = first + 1 + starts.len() as u32;
         self.starts.splice(first as usize + 1..old_end as usize, starts);
         LineChange { first, old_end, new_end }
     }
 }
 
-fn line_starts(text: &str, range: Range<usize>) -> impl Iterator<Item = u32> {
+fn add_line_starts(text: &str, range: Range<usize>, starts: &mut Vec<u32>) {
     let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()])
-        .map(move |at| range.start + at)
-        .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
-        .map(|at| at as u32 + 1)
+    each_line_break(&bytes[range.clone()], |at| {
+        let next = range.start + at + 1;
+        if bytes[next - 1] == b'\n' || bytes.get(next) != Some(&b'\n') {
+            starts.push(next as u32);
+        }
+    });
 }
 
 #[cfg(test)]

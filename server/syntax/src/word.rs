@@ -1,4 +1,6 @@
-//! Where a word ends.
+//! Where words, blanks and lines end.
+
+use wide::u8x16;
 
 /// The bytes that a kind of word is made of.
 pub struct Alphabet([bool; 256]);
@@ -34,22 +36,21 @@ impl Alphabet {
 /// The first byte from `at` on that is not white space.
 #[inline]
 pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
-    if bytes.get(at).is_none_or(|&byte| byte > b' ') {
-        return at;
+    let is_blank = |at: usize| bytes.get(at).is_some_and(|&byte| byte <= b' ' && byte.is_ascii_whitespace());
+    if !is_blank(at) || !is_blank(at + 1) {
+        return at + usize::from(is_blank(at));
     }
     // Listings are mostly blanks.
-    while bytes[at..].starts_with(&[b' '; 32]) {
-        at += 32;
-    }
-    while let Some(&chunk) = bytes[at..].first_chunk() {
-        let others = u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8]);
-        if others != 0 {
-            at += others.trailing_zeros() as usize / 8;
-            break;
+    while let Some(chunk) = bytes[at..].first_chunk() {
+        match places_of(b' ', chunk) {
+            u16::MAX => at += chunk.len(),
+            blanks => {
+                at += blanks.trailing_ones() as usize;
+                break;
+            }
         }
-        at += 8;
     }
-    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && byte.is_ascii_whitespace()) {
+    while is_blank(at) {
         at += 1;
     }
     at
@@ -58,12 +59,31 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 /// The text without the white space at its end.
 #[inline]
 pub fn trim_end(mut text: &str) -> &str {
-    if !text.ends_with(' ') {
-        return text.trim_ascii_end();
-    }
-    while let Some(rest) = text.strip_suffix("        ") {
+    while let Some(rest) = text.strip_suffix("                ") {
         text = rest;
     }
-    let others = text.as_bytes().last_chunk().map(|&chunk| u64::from_be_bytes(chunk) ^ u64::from_be_bytes([b' '; 8]));
-    text[..text.len() - others.map_or(0, |others| others.trailing_zeros() as usize / 8)].trim_ascii_end()
+    let blanks =
+        text.as_bytes().last_chunk().filter(|_| text.ends_with("  ")).map_or(0, |chunk| places_of(b' ', chunk));
+    text = &text[..text.len() - blanks.leading_ones() as usize];
+    text.trim_ascii_end()
+}
+
+/// Calls `visit` with the offset of each CR and LF. Lines are too short for `memchr` to get going.
+#[inline]
+pub fn each_line_break(text: &[u8], mut visit: impl FnMut(usize)) {
+    let (blocks, rest) = text.as_chunks::<64>();
+    for (index, block) in blocks.iter().enumerate() {
+        let breaks = block.as_chunks().0.iter().map(|chunk| places_of(b'\n', chunk) | places_of(b'\r', chunk));
+        let mut breaks = breaks.rfold(0, |later, these| later << 16 | u64::from(these));
+        while breaks != 0 {
+            visit(64 * index + breaks.trailing_zeros() as usize);
+            breaks &= breaks - 1;
+        }
+    }
+    memchr::memchr2_iter(b'\n', b'\r', rest).for_each(|at| visit(64 * blocks.len() + at));
+}
+
+#[inline]
+fn places_of(byte: u8, chunk: &[u8; 16]) -> u16 {
+    u8x16::from_array(*chunk).simd_eq(u8x16::splat(byte)).to_bitmask() as u16
 }

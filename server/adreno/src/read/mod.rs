@@ -121,11 +121,11 @@ impl Reader {
             return;
         }
         let (model, context) = (Model::of(self.chip), u64::from(self.section.bits()) << 8 | self.stage as u64);
-        let read = |(), operand: &str| varying::read(model, operand);
+
         varying::STENCILS.with_borrow_mut(|stencils| {
-            if let Err(unstamped) = stencils.stamp(text, context, &Instr::new(origin, self.chip), read, out) {
+            if let Err(unstamped) = stencils.stamp(text, context, &Instr::new(origin, self.chip), model, out) {
                 let operands = self.statement(text, frame, origin, out);
-                stencils.learn(unstamped, operands, read, out);
+                stencils.learn(unstamped, operands, model, out);
             }
         });
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use gpuasm_analysis::Regs;
-use gpuasm_isa::stencils::{Operands, Stencils, Value};
+use gpuasm_isa::stencils::{OperandReader, Operands, Stencils, Value};
 
 use super::syntax::{self, word_len};
 use crate::chip::Model;
@@ -14,14 +14,18 @@ thread_local! {
     pub static STENCILS: RefCell<Stencils<()>> = RefCell::new(Stencils::new(true));
 }
 
-#[inline]
-pub(super) fn read(model: &Model, text: &str) -> Option<Value> {
-    let register = Register::parse(text)?;
-    if !register.is_general() && register.file != File::Constant {
-        let class = u64::from(register.index) << 8 | register.file as u64 | 1 << 7;
-        return Some(Value { class, room: Regs::new(0, Regs::LIMIT), detail: 0 });
+impl OperandReader for Model {
+    type Role = ();
+
+    #[inline(always)]
+    fn read(&self, (): (), text: &str) -> Option<Value> {
+        let register = Register::parse(text)?;
+        if !register.is_general() && register.file != File::Constant {
+            let class = u64::from(register.index) << 8 | register.file as u64 | 1 << 7;
+            return Some(Value { class, room: Regs::new(0, Regs::LIMIT), detail: 0 });
+        }
+        Some(Value { class: register.file as u64, room: register.and_later_ones(self), detail: 0 })
     }
-    Some(Value { class: register.file as u64, room: register.and_later_ones(model), detail: 0 })
 }
 
 /// `None` if the statement's effects depend on `a1.x`, or on which numbers in its brackets are added.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gpuasm_analysis::{Flags, Flow, Instr, MarkKind, Origin, Program, Regs};
 use gpuasm_isa::rules::{INVALID_SYNTAX, LIMIT};
-use gpuasm_isa::stencils::{Operands, Value};
+use gpuasm_isa::stencils::{OperandReader, Operands, Value};
 use gpuasm_syntax::{LineParser, ParseError};
 
 use super::Kind;
@@ -38,10 +38,10 @@ impl Pass<'_> {
     fn stamp_or_lower(&mut self, line: Line, site: Site) -> Result<(), Lack> {
         let mut blank = Instr::new(site.origin, site.chip.into());
         blank.address = site.address;
-        let (context, read) = (self.state.banks.bits().into(), operand_reader(&self.state.symbols));
-        let Err(unstamped) = self.stencils.stamp(line.text, context, &blank, read, self.out) else { return Ok(()) };
+        let (context, symbols) = (self.state.banks.bits().into(), &self.state.symbols);
+        let Err(unstamped) = self.stencils.stamp(line.text, context, &blank, symbols, self.out) else { return Ok(()) };
         let lowered = PARSER.with_borrow_mut(|parser| self.lower(parser, line, site));
-        self.stencils.learn(unstamped, lowered.clone().unwrap_or(None), operand_reader(&self.state.symbols), self.out);
+        self.stencils.learn(unstamped, lowered.clone().unwrap_or(None), &self.state.symbols, self.out);
         lowered.map(drop)
     }
 
@@ -134,9 +134,13 @@ impl Pass<'_> {
     }
 }
 
-#[inline]
-fn operand_reader(symbols: &Symbols) -> impl Fn(Varying, &str) -> Option<Value> {
-    |varying, text| varying::read(varying, text, |name| symbols.value_of(name).is_some())
+impl OperandReader for Symbols {
+    type Role = Varying;
+
+    #[inline(always)]
+    fn read(&self, varying: Varying, text: &str) -> Option<Value> {
+        varying::read(varying, text, |name| self.value_of(name).is_some())
+    }
 }
 
 #[cold]

@@ -45,7 +45,7 @@ fn looks_local(name: &str) -> bool {
 pub fn objdump_address(comment: &str) -> Option<u32> {
     let text = comment.strip_prefix("//")?.trim_ascii_start().as_bytes();
     let (address, len) = leading_hex(text);
-    ((8..=16).contains(&len) && text.get(len) == Some(&b':')).then_some(address as u32)
+    (len >= 8 && text.get(len) == Some(&b':')).then_some(address as u32)
 }
 
 /// `; d8340000 00000102`.

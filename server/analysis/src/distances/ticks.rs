@@ -1,32 +1,24 @@
-//! Arithmetic on all four clocks at once, as the bytes of one word. Compilers do not find this by themselves.
+//! Arithmetic on all four clocks at once. Compilers do not find this by themselves.
+
+use wide::bytemuck::cast;
+use wide::u8x16;
 
 /// A time on each clock. Times stop growing at 254.
 pub type Ticks = [u8; 4];
 
-const ONES: u32 = 0x0101_0101;
-const TOPS: u32 = 0x8080_8080;
-
-/// The bytes of the sum, and the top bit of each that overflows.
 #[inline]
-fn add(a: u32, b: u32) -> (u32, u32) {
-    let low = (a & !TOPS) + (b & !TOPS);
-    (low ^ (a ^ b) & TOPS, (a & b | (a | b) & low) & TOPS)
-}
-
-#[inline]
-fn saturating_add(a: u32, b: u32) -> u32 {
-    let (sum, overflows) = add(a, b);
-    sum | ((overflows >> 7) * 0xff)
+fn spread(ticks: Ticks) -> u8x16 {
+    cast([u32::from_ne_bytes(ticks), 0, 0, 0])
 }
 
 #[inline]
 pub fn later(time: Ticks, by: Ticks) -> Ticks {
-    (saturating_add(u32::from_le_bytes(time) + ONES, u32::from_le_bytes(by)) - ONES).to_le_bytes()
+    cast::<_, [u32; 4]>(spread(time).saturating_add(spread(by)).min(u8x16::splat(254)))[0].to_ne_bytes()
 }
 
 #[inline]
 pub fn all_below(time: Ticks, limit: Ticks) -> bool {
-    add(!u32::from_le_bytes(time), u32::from_le_bytes(limit)).1 == TOPS
+    spread(limit).simd_le(spread(time)).to_bitmask() & 0b1111 == 0
 }
 
 #[cfg(test)]

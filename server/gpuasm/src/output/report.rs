@@ -84,8 +84,9 @@ impl FileReport {
             fixable: !finding.changes.is_empty(),
             related: finding.related.iter().map(|it| related(it, quoted(finding.severity))).collect(),
         };
-        let mut diagnostics: Vec<Diagnostic> = analysis.findings().iter().chain(&advice).map(diagnostic).collect();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.place.line);
+        let mut findings: Vec<&Finding> = analysis.findings().iter().chain(&advice).collect();
+        findings.sort_by_key(|finding| finding.span.line);
+        let diagnostics = findings.into_iter().map(diagnostic).collect();
         let possible_targets = analysis.possible_chips();
         Self {
             path,

@@ -81,7 +81,7 @@ impl Model for Graph<'_> {
         // What has expired already matters only to whoever asks how much of the stall could go.
         let least = if armed == u64::MAX { elapsed - profile.spare } else { elapsed };
         let trips = armed != 0 && !detail.is(Traits::SCHEDULED);
-        for (operand, access) in (0..=u8::MAX).zip(self.program.accesses(instr)) {
+        for (operand, access) in (0..u8::MAX).zip(self.program.accesses(instr)) {
             let regs = access.regs;
             if trips {
                 profile.trips.push(Probe { kinds: 1 << WRITE | u64::from(access.write) << READ, regs, operand });

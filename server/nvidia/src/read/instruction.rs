@@ -10,7 +10,7 @@ use gpuasm_syntax::ParseError;
 
 use super::frame::Frame;
 use super::syntax::{self, Builder, Fault, Kind, Node};
-use super::varying::{self, STENCILS};
+use super::varying::{self, Registers, STENCILS};
 use super::{Line, Reader, SharedWord, nak};
 use crate::chip::{self, VOLTA};
 use crate::control::{Control, Notation};
@@ -119,9 +119,9 @@ impl Reader {
         let descriptor = descriptor.map_or(u8::MAX, |number| number as u8);
         let key = u32::from_le_bytes([notation as u8, self.notation as u8, is_hedged.into(), descriptor]);
         STENCILS.with_borrow_mut(|stencils| {
-            let Err(unstamped) = stencils.stamp(text, key.into(), instr, varying::read, out) else { return Ok(()) };
+            let Err(unstamped) = stencils.stamp(text, key.into(), instr, &Registers, out) else { return Ok(()) };
             let lowered = self.lower_text(line, text, instr, context, out);
-            stencils.learn(unstamped, lowered.as_ref().ok().cloned(), varying::read, out);
+            stencils.learn(unstamped, lowered.as_ref().ok().cloned(), &Registers, out);
             lowered.map(drop)
         })
     }

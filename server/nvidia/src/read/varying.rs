@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use gpuasm_analysis::Regs;
-use gpuasm_isa::stencils::{Operands, Stencils, Value};
+use gpuasm_isa::stencils::{OperandReader, Operands, Stencils, Value};
 
 use super::syntax::{Kind, Node};
 use crate::lower::heeds_numbers;
@@ -15,11 +15,17 @@ thread_local! {
     pub static STENCILS: RefCell<Stencils<()>> = RefCell::new(Stencils::new(false));
 }
 
-#[inline(always)]
-pub fn read((): (), text: &str) -> Option<Value> {
-    let Register { file, unit } = Register::parse(text)?;
-    let room = Regs { start: unit.unwrap_or(0), end: file.regs().end };
-    Some(Value { class: unit.is_some().into(), room, detail: 0 })
+pub struct Registers;
+
+impl OperandReader for Registers {
+    type Role = ();
+
+    #[inline(always)]
+    fn read(&self, (): (), text: &str) -> Option<Value> {
+        let Register { file, unit } = Register::parse(text)?;
+        let room = Regs { start: unit.unwrap_or(0), end: file.regs().end };
+        Some(Value { class: unit.is_some().into(), room, detail: 0 })
+    }
 }
 
 pub fn operands(opcode: &Opcode, statement: &Statement, node: Node) -> Operands<()> {
