@@ -43,8 +43,14 @@ pub fn analysed<T: Send>(
             options.settings.line_offset = part.line_offset;
             (part.line_offset, check_text(part.source, options))
         };
-        let parts = Parts::new(Cursor::new(head).chain(reader)).par_bridge().map(|part| part.map(check_part));
-        let mut reports = parts.collect::<Result<Vec<_>, _>>().context("cannot read it")?;
+        let mut parts = Parts::new(Cursor::new(head).chain(reader));
+        let first = parts.next();
+        // One kernel is not worth starting threads for.
+        let reports: Result<Vec<_>, _> = match parts.has_ended() {
+            true => first.into_iter().map(|part| part.map(check_part)).collect(),
+            false => first.into_iter().chain(parts).par_bridge().map(|part| part.map(check_part)).collect(),
+        };
+        let mut reports = reports.context("cannot read it")?;
         reports.sort_by_key(|(line_offset, _)| *line_offset);
         reports
             .into_iter()

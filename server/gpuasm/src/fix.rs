@@ -8,7 +8,6 @@ use gpuasm_disk::{is_binary, write_atomically};
 use gpuasm_ide::rewrite::rewrite;
 use gpuasm_ide::{Document, Unusable};
 use gpuasm_isa::counted;
-use similar::TextDiff;
 
 use crate::args::FixArgs;
 use crate::inputs::{Input, Inputs};
@@ -56,8 +55,7 @@ fn fix(inputs: &Inputs, input: &Input, args: &FixArgs) -> anyhow::Result<Option<
 
     let mut printed = Vec::new();
     if args.diff {
-        let diff = TextDiff::from_lines(original.text(), document.source().text());
-        diff.unified_diff().header(&input.name(), &input.name()).to_writer(&mut printed)?;
+        output::diff::print(&mut printed, &input.name(), [original.text(), document.source().text()], &edits)?;
     } else if input.is_stdin() {
         printed = saved.edited(original.text(), &edits)?;
     } else if !edits.is_empty() {

@@ -46,6 +46,10 @@ impl<R: Read> Parts<R> {
         }
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.next.is_none()
+    }
+
     /// Reads on to the next cut. What follows it starts the next part.
     fn fill(&mut self, mut part: Part) -> io::Result<Part> {
         let mut room = 0;

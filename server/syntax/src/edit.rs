@@ -57,6 +57,21 @@ impl Edit {
         }
     }
 
+    /// Takes an offset from after these edits back to before them. One inside an edit goes to its start.
+    pub fn undoing(edits: &[Edit]) -> impl Fn(usize) -> usize + use<> {
+        let mut growth = 0usize;
+        let placed = |edit: &Edit| {
+            let start = edit.range.start.wrapping_add(growth);
+            growth = growth.wrapping_add(edit.text.len()).wrapping_sub(edit.range.len());
+            (start..start + edit.text.len(), edit.range.clone())
+        };
+        let ranges: Vec<_> = edits.iter().map(placed).collect();
+        move |offset| match ranges[..ranges.partition_point(|(new, _)| new.start <= offset)].last() {
+            Some((new, old)) => offset.checked_sub(new.end).map_or(old.start, |past| old.end + past),
+            None => offset,
+        }
+    }
+
     /// The same edit, less what it would leave as it is at either end.
     pub fn narrowed(&self, text: &str) -> Edit {
         fn common(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {

@@ -161,6 +161,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether `at` touches the registers of this operation too early.
+    #[inline]
     pub fn needs(&mut self, at: InstrId, pending: &Pending) -> bool {
         let instr = &self.program[at];
         self.select(instr.chip);
@@ -168,10 +169,13 @@ impl<'a> Engine<'a> {
     }
 
     /// Carries one operation over all of an instruction but its waits. Returns whether it is still in flight.
+    #[inline]
     pub fn carry(&mut self, at: InstrId, pending: &mut Pending) -> bool {
         let instr = &self.program[at];
         self.select(instr.chip);
-        !instr.flags.contains(Flags::DRAINS) && (instr.syncs == 0 || self.ageing(instr)(pending))
+        let follows = |event: Event| self.counters.queues[usize::from(event.queue)].follows >> pending.queue & 1 == 1;
+        let is_followed = instr.flags.contains(Flags::UNKNOWN) || self.program.events(instr).any(follows);
+        !instr.flags.contains(Flags::DRAINS) && (!is_followed || self.ageing(instr)(pending))
     }
 }
 

@@ -15,8 +15,6 @@ use crate::{Block, BlockId, Cfg, Flags, Flow, InstrId, Wait};
 
 /// An operation that is still in flight after this many instructions counts as needed.
 const HORIZON: usize = 2048;
-/// A shorter search is not worth a pass over the whole graph.
-const SHORT_SEARCH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
@@ -44,6 +42,8 @@ pub struct Slack<'a> {
     escaped: FxHashMap<InstrId, InFlight>,
     /// For each block, whether anything that may order memory lies in it or after it.
     leads_to_fence: OnceCell<Vec<bool>>,
+    /// The blocks that the latest search entered, and how. It is kept for its allocation.
+    seen: FxHashMap<BlockId, SmallVec<[Pending; 1]>>,
 }
 
 /// The places where an operation ends up being retired; `None` if it is needed before that.
@@ -58,6 +58,7 @@ impl<'a> Slack<'a> {
             decided: FxHashMap::default(),
             escaped: FxHashMap::default(),
             leads_to_fence: OnceCell::new(),
+            seen: FxHashMap::default(),
         }
     }
 
@@ -111,22 +112,25 @@ impl<'a> Slack<'a> {
         count
     }
 
+    #[inline]
     fn retires(&self, at: InstrId, pending: &Pending, ignored: Option<u8>) -> bool {
         let program = self.engine.program;
-        program.waits(&program[at]).filter(|wait| Some(wait.counter) != ignored).any(|wait| {
-            let count = self.decided.get(&(at, wait.counter)).copied().unwrap_or(Some(wait.count));
-            count.is_some_and(|count| pending.cover.by(Wait { count, ..wait }))
-        })
+        program.waits(&program[at]).filter(|&wait| pending.cover.by(wait) && Some(wait.counter) != ignored).any(
+            |wait| {
+                let count = self.decided.get(&(at, wait.counter)).copied().unwrap_or(Some(wait.count));
+                count.is_some_and(|count| pending.cover.by(Wait { count, ..wait }))
+            },
+        )
     }
 
     /// Follows an operation along every path from `from`, whose wait on `counter` is left out.
     fn fate(&mut self, from: InstrId, counter: u8, pending: Pending) -> Fate {
         let (program, mut ends, mut steps) = (self.engine.program, SmallVec::new(), 0);
         let mut paths = SmallVec::<[(BlockId, InstrId, Pending); 4]>::new();
-        let mut seen = FxHashMap::<BlockId, SmallVec<[Pending; 1]>>::default();
+        self.seen.clear();
         paths.push((self.cfg.block_of(from), from, pending));
         'paths: while let Some((block, start, mut pending)) = paths.pop() {
-            if self.keep == Keep::MemoryOrder && steps > SHORT_SEARCH && !self.leads_to_fence()[block as usize] {
+            if self.keep == Keep::MemoryOrder && !self.leads_to_fence()[block as usize] {
                 continue;
             }
             let block = &self.cfg[block];
@@ -152,7 +156,7 @@ impl<'a> Slack<'a> {
                 return None;
             }
             for &next in &block.successors {
-                let earlier = seen.entry(next).or_default();
+                let earlier = self.seen.entry(next).or_default();
                 if !earlier.iter().any(|earlier| pending.is_safer_than(earlier)) {
                     earlier.push(pending);
                     paths.push((next, self.cfg[next].instrs.start, pending));

@@ -1,5 +1,6 @@
 //! Prints findings, in each format.
 
+pub mod diff;
 mod github;
 mod report;
 mod sarif;

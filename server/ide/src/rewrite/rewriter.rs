@@ -5,7 +5,8 @@ use std::ops::Range;
 use gpuasm_analysis::counters::Keep;
 use gpuasm_analysis::{InstrId, Severity, distances};
 use gpuasm_isa::{Change, Check, Finding};
-use gpuasm_syntax::Edit;
+use gpuasm_syntax::{Edit, Source};
+use rustc_hash::FxHashSet;
 
 use crate::advice::{may_change, relaxation, sound_kernels, spare_padding, weakenings};
 use crate::{Analysis, Document};
@@ -20,7 +21,7 @@ pub(super) struct Rewriter<'a> {
     /// All rounds so far, against the first text.
     edits: Vec<Edit>,
     /// That text, once a round has changed it.
-    first_text: Option<String>,
+    first_source: Option<Source>,
     hazards_at_start: usize,
     /// What `fix` repairs. A rewrite must not leave even doubtful hazards in code that had none.
     mildest: Severity,
@@ -32,7 +33,7 @@ impl<'a> Rewriter<'a> {
         let hazards_at_start = hazards(document, Severity::Warning).len();
         let has_doubts = hazards(document, Severity::Info).len() > hazards_at_start;
         let mildest = if has_doubts { Severity::Warning } else { Severity::Info };
-        Self { hazards_at_start, mildest, document, selection, edits: Vec::new(), first_text: None }
+        Self { hazards_at_start, mildest, document, selection, edits: Vec::new(), first_source: None }
     }
 
     /// Refuses a result with more hazards than there were, which a change that cannot be spelled would leave.
@@ -43,7 +44,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => {
                 // A later round may have put back what an earlier one took away.
-                let first_text = self.first_text.unwrap_or_default();
+                let first_text = self.first_source.as_ref().map_or("", Source::text);
                 Ok(self.edits.into_iter().filter(|edit| first_text[edit.range.clone()] != edit.text).collect())
             }
         }
@@ -65,7 +66,7 @@ impl<'a> Rewriter<'a> {
             edit.range.start < end || edit.range.end == end
         });
         if !edits.is_empty() {
-            self.first_text.get_or_insert_with(|| source.text().to_owned());
+            self.first_source.get_or_insert_with(|| source.clone());
         }
         self.edits = Edit::compose(&self.edits, source.text(), &edits);
         self.document.apply(&edits);
@@ -85,7 +86,30 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn fix_selection(&mut self) {
-        self.settle(|analysis, lines| fixes(analysis, lines, Severity::Warning));
+        let Some(analysis) = self.document.analysis().ok().filter(|_| self.hazards_at_start > 0) else { return };
+        let program = analysis.session().program();
+        let waits = program.instrs.iter().flat_map(|it| program.waits(it).map(|wait| (it.origin.line, wait.counter)));
+        let written: FxHashSet<(u32, u8)> = waits.collect();
+        let fix = |analysis: Analysis, lines| fixes(analysis, lines, Severity::Warning);
+        self.settle(fix);
+        if self.drop_idle_waits(&written) {
+            self.settle(fix);
+        }
+    }
+
+    /// In a loop, one new wait may leave another with nothing to wait for. `written` has the lines and counters of
+    /// those in the first text, which stay.
+    fn drop_idle_waits(&mut self, written: &FxHashSet<(u32, u8)>) -> bool {
+        let (Ok(analysis), Some(first)) = (self.document.analysis(), &self.first_source) else { return false };
+        let (source, undo) = (self.document.source(), Edit::undoing(&self.edits));
+        let is_new = |idle: &Finding| {
+            let line = first.line_at(undo(source.range(idle.span).start));
+            idle.changes
+                .iter()
+                .all(|it| matches!(*it, Change::Relax { counter, .. } if !written.contains(&(line, counter))))
+        };
+        let changes = analysis.idle_waits(0..u32::MAX).into_iter().filter(is_new).flat_map(|it| it.changes).collect();
+        self.change(|_, _| changes)
     }
 
     pub(super) fn fix(&mut self) {
@@ -116,9 +140,21 @@ impl<'a> Rewriter<'a> {
     /// Repeats until the text comes out as it went in, since a new wait may turn out to order memory.
     pub(super) fn resync(&mut self) {
         self.mildest = Severity::Info;
+        let mut stripped = None;
         for _ in 0..MAX_ROUNDS {
-            let before = self.document.source().text().to_owned();
-            self.change(|check, instrs| weakenings(check, instrs, Keep::MemoryOrder).iter().map(relaxation).collect());
+            let (before, mut repeats) = (self.document.source().text().to_owned(), false);
+            self.round(|analysis, lines| {
+                let check = analysis.check();
+                let spare = weakenings(&check, check.program.on_lines(lines), Keep::MemoryOrder);
+                let edits = check.spell(spare.iter().map(relaxation).collect());
+                // From the same text without its waits, the rest would come to what is there now.
+                let last = stripped.replace(Edit::apply_all(&before, &edits));
+                repeats = last == stripped;
+                if repeats { Vec::new() } else { edits }
+            });
+            if repeats {
+                break;
+            }
             self.change(|check, instrs| {
                 let mut engine = distances::Engine::new(&*check.machine);
                 let padding = instrs.filter(|&at| may_change(check, at)).map(|at| (at, engine.padding(at)));
