@@ -1,4 +1,6 @@
-//! After any sequence of edits, a document's results are those of a fresh one.
+//! After any sequence of edits and interrupted analyses, a document's results are those of a fresh one.
+
+use std::cell::Cell;
 
 use fastrand::Rng;
 use gpuasm_ide::Document;
@@ -44,7 +46,7 @@ fn results(document: &Document) -> String {
 
 fn edit_at_random(rng: &mut Rng, mut document: Document, target: Option<&str>) {
     for _ in 0..25 {
-        for _ in 0..rng.usize(1..3) {
+        for _ in 0..rng.usize(1..4) {
             let source = document.source();
             let line = rng.u32(..source.line_count());
             let near = source.text().floor_char_boundary(source.line_start(line) + rng.usize(..20));
@@ -60,6 +62,8 @@ fn edit_at_random(rng: &mut Rng, mut document: Document, target: Option<&str>) {
                 _ => Edit { range: near..near, text: rng.choice(FRAGMENTS).unwrap().to_string() },
             };
             document.edit(&edit);
+            let polls = Cell::new(rng.u8(..40));
+            _ = rng.bool().then(|| document.refresh_unless(&|| polls.replace(polls.get().saturating_sub(1)) == 0));
         }
         document.refresh();
         assert!(results(&document) == results(&document.fork()), "{target:?}\n{}", document.source().text());

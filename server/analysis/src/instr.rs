@@ -44,7 +44,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Instr {
     pub origin: Origin,
     /// Its address in a listing.

@@ -245,7 +245,7 @@ mod tests {
     fn nest_of(count: u32, edges: &[(u32, u32)]) -> Nest {
         let mut program = Program::default();
         for _ in 0..count {
-            program.push(Instr { flow: Flow::Branch, ..Instr::new(Origin::default(), Chip(0)) }, &[], &[]);
+            program.push(Instr { flow: Flow::Branch, ..Instr::new(Origin::default(), Chip(0)) }, [], &[]);
         }
         let links = Links { edges: edges.to_vec(), stops: (0..count).collect(), ..Links::default() };
         Nest::new(&program, &Cfg::new(&program, &links), &(0..count))

@@ -72,7 +72,7 @@ pub enum FrameKind {
     Include,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Mark {
     /// The instruction that follows the mark. Push a target just before its branch.
     pub at: InstrId,

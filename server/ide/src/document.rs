@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use gpuasm_isa::{Check, Finding, Session, Settings};
+use gpuasm_analysis::dataflow::{Interrupt, NEVER_INTERRUPT};
+use gpuasm_isa::{Check, Finding, Interrupted, Session, Settings};
 use gpuasm_syntax::{Edit, LineChange, Source};
 use rustc_hash::FxHashMap;
 
@@ -17,15 +18,14 @@ pub struct Document {
     options: Options,
     source: Source,
     editable: bool,
-    /// What has changed since `state` was computed.
-    change: Option<LineChange>,
+    is_current: bool,
     state: Result<State, Unusable>,
 }
 
 struct State {
     target: Target,
     /// One for each of the target's chips. All but the first are brought up to date only when they are needed.
-    sessions: Vec<Option<(Session, Option<LineChange>)>>,
+    sessions: Vec<Option<Session>>,
     /// The sessions that are up to date and that know the most instructions. The first is the one shown.
     fitting: Vec<usize>,
     allows: Allows,
@@ -35,10 +35,14 @@ struct State {
 impl Document {
     /// Analyses the text. `editable` spends a little time and memory to make `refresh` quick.
     pub fn new(vendors: Vendors, source: Source, options: Options, editable: bool) -> Self {
-        let mut document =
-            Self { vendors, options, source, editable, change: None, state: Err(Unusable::NotGpuAssembly) };
-        document.analyse(None);
+        let mut document = Self::unread(vendors, source, options, editable);
+        document.refresh();
         document
+    }
+
+    /// The same, but the analysis is left to `refresh`.
+    pub fn unread(vendors: Vendors, source: Source, options: Options, editable: bool) -> Self {
+        Self { vendors, options, source, editable, is_current: false, state: Err(Unusable::NotGpuAssembly) }
     }
 
     pub fn source(&self) -> &Source {
@@ -52,7 +56,12 @@ impl Document {
     /// Changes the text. Call `refresh` after the last edit.
     pub fn edit(&mut self, edit: &Edit) -> LineChange {
         let change = self.source.apply(edit);
-        self.change = Some(self.change.map_or(change, |earlier| earlier.then(change)));
+        self.state
+            .iter_mut()
+            .flat_map(|state| &mut state.sessions)
+            .flatten()
+            .for_each(|session| session.follow(change));
+        self.is_current = false;
         change
     }
 
@@ -68,15 +77,15 @@ impl Document {
     }
 
     pub fn refresh(&mut self) {
-        if let Some(change) = self.change.take() {
-            self.analyse(Some(change));
-        }
+        self.refresh_unless(NEVER_INTERRUPT).expect("nothing interrupts it");
     }
 
-    /// Analyses afresh, after a change of settings or of an included file.
-    pub fn reset(&mut self, options: Options) {
-        (self.options, self.change, self.state) = (options, None, Err(Unusable::NotGpuAssembly));
-        self.analyse(None);
+    pub fn refresh_unless(&mut self, interrupt: Interrupt) -> Result<(), Interrupted> {
+        if !self.is_current {
+            self.analyse(interrupt)?;
+            self.is_current = true;
+        }
+        Ok(())
     }
 
     /// An editable copy, to try edits on.
@@ -85,32 +94,32 @@ impl Document {
     }
 
     pub fn analysis(&self) -> Result<Analysis<'_>, &Unusable> {
-        debug_assert!(self.change.is_none(), "the document was not refreshed");
+        debug_assert!(self.is_current, "the document was not refreshed");
         self.state.as_ref().map(|state| Analysis { document: self, state })
     }
 
-    fn analyse(&mut self, change: Option<LineChange>) {
+    fn analyse(&mut self, interrupt: Interrupt) -> Result<(), Interrupted> {
         let annotations = annotations(&self.source, 0);
         let old = std::mem::replace(&mut self.state, Err(Unusable::NotGpuAssembly));
+        let mut judged = Ok(());
         self.state = resolve(self.vendors, &self.source, &annotations, &self.options).map(|target| {
-            let mut sessions = match old {
+            let sessions = match old {
                 Ok(old) if old.target == target => old.sessions,
                 _ => target.chips.iter().map(|_| None).collect(),
             };
-            for ((_, behind), change) in sessions.iter_mut().flatten().zip(change.into_iter().cycle()) {
-                *behind = Some(behind.map_or(change, |earlier| earlier.then(change)));
-            }
+
             let mut state =
                 State { target, sessions, fitting: vec![0], allows: Allows::new(&annotations), findings: Vec::new() };
-            self.judge(&mut state);
+            judged = self.judge(&mut state, interrupt);
             state
         });
+        judged
     }
 
-    fn judge(&self, state: &mut State) {
-        self.catch_up(state, 0);
+    fn judge(&self, state: &mut State, interrupt: Interrupt) -> Result<(), Interrupted> {
+        self.catch_up(state, 0, interrupt)?;
         if state.sessions.len() > 1 && (!state.session(0).findings().is_empty() || state.session(0).has_idle_waits()) {
-            (1..state.sessions.len()).for_each(|index| self.catch_up(state, index));
+            (1..state.sessions.len()).try_for_each(|index| self.catch_up(state, index, interrupt))?;
             // A source may refuse a chip before its first instruction.
             let misfit =
                 |session: &Session| (session.unanalysed() == session.program().instrs.len(), session.unanalysed());
@@ -124,18 +133,16 @@ impl Document {
         findings.extend(self.uncertainty(state));
         findings.sort_by_key(|finding| finding.span.line);
         state.findings = self.levelled(findings);
+        Ok(())
     }
 
-    fn catch_up(&self, state: &mut State, index: usize) {
-        match &mut state.sessions[index] {
-            Some((session, behind)) => behind.take().into_iter().for_each(|it| session.update(&self.source, it)),
-            empty => {
-                let Target { isa, chips, source } = &state.target;
-                let settings =
-                    Settings { chip_is_forced: *source < TargetSource::Header, ..self.options.settings.clone() };
-                *empty = Some((Session::new(*isa, chips[index], settings, &self.source, self.editable), None));
-            }
-        }
+    fn catch_up(&self, state: &mut State, index: usize, interrupt: Interrupt) -> Result<(), Interrupted> {
+        let Target { isa, chips, source } = &state.target;
+        let start = || {
+            let settings = Settings { chip_is_forced: *source < TargetSource::Header, ..self.options.settings.clone() };
+            Session::new(*isa, chips[index], settings, &self.source, self.editable)
+        };
+        state.sessions[index].get_or_insert_with(start).catch_up(&self.source, interrupt)
     }
 
     fn uncertainty(&self, state: &State) -> Option<Finding> {
@@ -161,7 +168,7 @@ impl Document {
 
 impl State {
     fn session(&self, index: usize) -> &Session {
-        &self.sessions[index].as_ref().expect("only sessions that have caught up are asked for").0
+        self.sessions[index].as_ref().expect("only sessions that have caught up are asked for")
     }
 
     fn possible_chips(&self) -> Vec<String> {
@@ -171,7 +178,7 @@ impl State {
     }
 
     fn sessions_compared(&self) -> bool {
-        self.sessions.iter().all(|session| matches!(session, Some((_, None))))
+        self.sessions.iter().all(|session| session.as_ref().is_some_and(Session::is_current))
     }
 
     /// The shown session's findings that every other fitting one has too, each at its mildest.

@@ -19,7 +19,7 @@ pub use hazards::needed_waits;
 pub use machine::Machine;
 pub use presentation::{Action, Description, Hint, HintKind, Region, code_span, counted};
 pub use reading::{Reader, Reading};
-pub use session::Session;
+pub use session::{Interrupted, Session};
 pub use settings::{Files, NoFiles, Settings};
 pub use timing::{Cost, Memory, Occupancy, RegisterFile, Stall};
 

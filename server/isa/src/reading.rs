@@ -5,6 +5,7 @@
 
 use std::any::Any;
 
+use gpuasm_analysis::dataflow::Interrupt;
 use gpuasm_analysis::{Extent, Program, Splice};
 use gpuasm_syntax::{LineChange, Source};
 
@@ -30,31 +31,20 @@ pub trait Reader: Clone + PartialEq + Send + 'static {
 }
 
 /// A reader of any vendor, with its checkpoints.
-pub struct Reading(Box<dyn Resume>);
+pub struct Reading(pub(crate) Box<dyn Resume>);
 
 impl Reading {
     pub fn new(reader: impl Reader) -> Self {
         let start = Checkpoint { line: 0, extent: Extent::default(), reader };
-        Self(Box::new(Checkpoints { saved: vec![start], last_remembered_line: None }))
-    }
-
-    /// Without `resumable`, only the first line gets a checkpoint.
-    pub(crate) fn read_all(&mut self, source: &Source, program: &mut Program, resumable: bool) {
-        self.0.read_all(source, program, resumable);
-    }
-
-    pub(crate) fn reread(&mut self, source: &Source, change: LineChange, program: &mut Program) -> Splice {
-        self.0.reread(source, change, program)
-    }
-
-    pub(crate) fn starts_like(&self, other: &Self) -> bool {
-        self.0.starts_like(&*other.0)
+        Self(Box::new(Checkpoints { saved: vec![start], last_remembered_line: None, has_ended: false }))
     }
 }
 
-trait Resume: Any + Send {
-    fn read_all(&mut self, source: &Source, program: &mut Program, resumable: bool);
-    fn reread(&mut self, source: &Source, change: LineChange, program: &mut Program) -> Splice;
+/// Reading is interrupted only at a new checkpoint, and the program then ends there.
+pub(crate) trait Resume: Any + Send {
+    /// Returns whether it reached the end. Without `resumable`, it makes no checkpoints.
+    fn read_rest(&mut self, source: &Source, program: &mut Program, resumable: bool, interrupt: Interrupt) -> bool;
+    fn reread(&mut self, source: &Source, change: LineChange, program: &mut Program, interrupt: Interrupt) -> Splice;
     fn starts_like(&self, other: &dyn Any) -> bool;
 }
 
@@ -68,54 +58,64 @@ struct Checkpoint<R> {
 struct Checkpoints<R> {
     saved: Vec<Checkpoint<R>>,
     last_remembered_line: Option<u32>,
+    /// If not, the text from the last checkpoint on is yet to be read.
+    has_ended: bool,
 }
 
 impl<R: Reader> Checkpoints<R> {
-    /// Reads on from the last checkpoint, until `rejoins` accepts a state or the text ends. Returns whether it ended.
+    /// Reads on from the last checkpoint. Returns whether it stopped because `rejoins` accepted a state.
     fn read_on(
         &mut self,
         source: &Source,
         out: &mut Program,
-        spacing: u32,
+        (spacing, interrupt): (u32, Interrupt),
         mut rejoins: impl FnMut(u32, &R) -> bool,
     ) -> bool {
         let Checkpoint { mut line, extent, mut reader } = self.saved[self.saved.len() - 1].clone();
-        let mut next_checkpoint = line.saturating_add(spacing);
+        let (before_out, mut next_checkpoint) = (extent.minus(out.extent()), line.saturating_add(spacing));
         while line < source.line_count() {
             if rejoins(line, &reader) {
-                return false;
+                return true;
             }
             if line >= next_checkpoint {
-                self.saved.push(Checkpoint { line, extent: extent.plus(out.extent()), reader: reader.clone() });
+                self.saved.push(Checkpoint { line, extent: before_out.plus(out.extent()), reader: reader.clone() });
                 next_checkpoint = line.saturating_add(spacing);
+                if interrupt() {
+                    break;
+                }
             }
             line = reader.read(source, line, out).max(line + 1);
         }
-        reader.finish(source, out);
-        self.last_remembered_line = reader.last_remembered_line();
-        true
+        (self.has_ended, self.last_remembered_line) = (line >= source.line_count(), reader.last_remembered_line());
+        if self.has_ended {
+            reader.finish(source, out);
+        }
+        false
     }
 }
 
 impl<R: Reader> Resume for Checkpoints<R> {
-    fn read_all(&mut self, source: &Source, program: &mut Program, resumable: bool) {
-        self.read_on(source, program, if resumable { CHECKPOINT_LINES } else { u32::MAX }, |_, _| false);
+    fn read_rest(&mut self, source: &Source, program: &mut Program, resumable: bool, interrupt: Interrupt) -> bool {
+        if !self.has_ended {
+            let spacing = if resumable { CHECKPOINT_LINES } else { u32::MAX };
+            self.read_on(source, program, (spacing, interrupt), |_, _| false);
+        }
+        self.has_ended
     }
 
-    fn reread(&mut self, source: &Source, change: LineChange, program: &mut Program) -> Splice {
+    fn reread(&mut self, source: &Source, change: LineChange, program: &mut Program, interrupt: Interrupt) -> Splice {
         let kept = self.saved.partition_point(|saved| saved.line + LOOKAHEAD_LINES <= change.first).max(1);
         let from = self.saved[kept - 1].extent;
         let mut later = self.saved.split_off(kept).into_iter().peekable();
         let lines_move = change.old_end != change.new_end;
         let stale_lines = lines_move && self.last_remembered_line.is_some_and(|line| line >= change.first);
-
         let mut new = Program::default();
-        let ended = self.read_on(source, &mut new, CHECKPOINT_LINES, |line, reader| {
+        let rejoined = self.read_on(source, &mut new, (CHECKPOINT_LINES, interrupt), |line, reader| {
             while later.next_if(|old| old.line < change.old_end || change.moved(old.line) < line).is_some() {}
             !stale_lines && later.peek().is_some_and(|old| change.moved(old.line) == line && old.reader == *reader)
         });
-        let to = later.peek().filter(|_| !ended).map_or(program.extent(), |old| old.extent);
-        if !ended {
+        let to = later.peek().filter(|_| rejoined).map_or(program.extent(), |old| old.extent);
+        if rejoined {
             let growth = from.plus(new.extent()).minus(to);
             let moved = |old: Checkpoint<R>| Checkpoint {
                 line: change.moved(old.line),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gpuasm_analysis::dataflow::{Solutions, TooTangled};
+use gpuasm_analysis::dataflow::{Interrupt, Solutions, Unsolved};
 use gpuasm_analysis::{Cfg, Chip, Flags, Links, Program, counters, distances};
 use gpuasm_syntax::{LineChange, Source};
 
@@ -23,12 +23,23 @@ pub struct Session {
     distances: distances::Solution,
     own: Solutions,
     findings: Vec<Finding>,
+    editable: bool,
+    /// What has changed since it last read.
+    change: Option<LineChange>,
+    is_current: bool,
 }
 
+/// The work so far is kept for the next try.
+#[derive(Debug)]
+pub struct Interrupted;
+
 impl Session {
-    /// `editable` spends a little time and memory to make `update` quick.
+    /// It has read nothing yet. `editable` spends a little time and memory to make catching up with edits quick.
     pub fn new(isa: &'static dyn Isa, chip: Chip, settings: Settings, source: &Source, editable: bool) -> Self {
         let mut session = Self {
+            editable,
+            change: None,
+            is_current: false,
             isa,
             chip,
             reading: isa.reading(source, chip, &settings),
@@ -41,25 +52,44 @@ impl Session {
             findings: Vec::new(),
         };
         session.program.reserve(source.line_count().min(MAX_RESERVED) as usize);
-        session.reading.read_all(source, &mut session.program, editable);
-        session.analyse(source);
         session
     }
 
-    /// Catches up with `source`, which differs from the last one by `change`.
-    pub fn update(&mut self, source: &Source, change: LineChange) {
-        if !self.reading.starts_like(&self.isa.reading(source, self.chip, &self.settings)) {
-            *self = Self::new(self.isa, self.chip, self.settings.clone(), source, true);
-            return;
-        }
-        let splice = self.reading.reread(source, change, &mut self.program);
-        self.counters.follow(splice);
-        self.distances.follow(splice);
-        self.own.follow(splice);
-        self.analyse(source);
+    pub fn follow(&mut self, change: LineChange) {
+        (self.change, self.is_current) = (Some(self.change.map_or(change, |earlier| earlier.then(change))), false);
     }
 
-    fn analyse(&mut self, source: &Source) {
+    /// Whether it may be asked for results.
+    pub fn is_current(&self) -> bool {
+        self.is_current
+    }
+
+    /// `source` differs from the last one by the changes that it has followed.
+    pub fn catch_up(&mut self, source: &Source, interrupt: Interrupt) -> Result<(), Interrupted> {
+        if let Some(change) = self.change.take() {
+            self.editable = true;
+            if self.reading.0.starts_like(&*self.isa.reading(source, self.chip, &self.settings).0) {
+                let splice = self.reading.0.reread(source, change, &mut self.program, interrupt);
+                self.counters.follow(splice);
+                self.distances.follow(splice);
+                self.own.follow(splice);
+            } else {
+                *self = Self::new(self.isa, self.chip, self.settings.clone(), source, true);
+            }
+        }
+        if !self.is_current {
+            self.reading
+                .0
+                .read_rest(source, &mut self.program, self.editable, interrupt)
+                .then_some(())
+                .ok_or(Interrupted)?;
+            self.analyse(source, interrupt)?;
+            self.is_current = true;
+        }
+        Ok(())
+    }
+
+    fn analyse(&mut self, source: &Source, interrupt: Interrupt) -> Result<(), Interrupted> {
         let mut links = Links::resolve(&self.program);
         self.isa.link(source, &self.program, &mut links);
         self.cfg = Cfg::new(&self.program, &links);
@@ -68,9 +98,16 @@ impl Session {
         let machine = self.isa.machine(code);
         let mut findings = Vec::new();
         problems::report(&code, &links, &mut findings);
-        let counted = self.counters.solve(code.cfg, &mut counters::Engine::new(code.program, &*machine, self.chip));
-        let measured = self.distances.solve(code.cfg, &mut distances::Engine::new(&*machine));
-        if let Err(TooTangled) = counted.and(measured) {
+        let counted = self.counters.solve_unless(
+            interrupt,
+            code.cfg,
+            &mut counters::Engine::new(code.program, &*machine, self.chip),
+        );
+        let measured = self.distances.solve_unless(interrupt, code.cfg, &mut distances::Engine::new(&*machine));
+        if [counted, measured].contains(&Err(Unsolved::Interrupted)) {
+            return Err(Interrupted);
+        }
+        if counted.and(measured).is_err() {
             findings.push(code.finding(&LIMIT, 0, "the loops in this file are too tangled to analyse; split it up"));
         }
         let check = Check { code, machine, counters: &self.counters, distances: &self.distances };
@@ -85,6 +122,7 @@ impl Session {
             is_repeat
         });
         self.findings = findings;
+        Ok(())
     }
 
     /// `source` is the one that the session last saw.

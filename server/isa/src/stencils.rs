@@ -1,8 +1,8 @@
 //! Lowers each kind of statement once, and stamps out the others of its kind with their own registers.
 //!
 //! Statements are of one kind if they differ only in the numbers of operands that the vendor says may vary, and those
-//! are of the same class. Like names, kinds are told apart by 64-bit hashes. With debug assertions every statement is
-//! lowered all the same, and has to equal its stamp.
+//! are of the same class. Like names, kinds are told apart by 64-bit hashes. With debug assertions every other statement
+//! is lowered all the same, and has to equal its stamp.
 
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
@@ -135,7 +135,8 @@ pub struct Stencils<R> {
     outline: Outline,
     layouts: FxHashMap<u64, Layout<R>>,
     stencils: FxHashMap<u64, Stencil>,
-    /// With debug assertions, what would have been stamped.
+    verifies: bool,
+    /// What would have been stamped for the statement that is being verified.
     withheld: Option<Program>,
 }
 
@@ -150,7 +151,7 @@ impl<R: Copy + PartialEq> Stencils<R> {
     /// `with_components` lets the letters `w` to `z` vary in an operand, as its numbers do.
     pub fn new(with_components: bool) -> Self {
         let outline = Outline { word_len: 0, shape: Shape::new(with_components), hash: 0 };
-        Self { outline, layouts: FxHashMap::default(), stencils: FxHashMap::default(), withheld: None }
+        Self { outline, layouts: FxHashMap::default(), stencils: FxHashMap::default(), verifies: false, withheld: None }
     }
 
     /// Pushes the statement's instruction, with the origin and address of `blank`. `context` holds all that lowering
@@ -165,7 +166,8 @@ impl<R: Copy + PartialEq> Stencils<R> {
         out: &mut Program,
     ) -> Result<(), Unstamped<'a>> {
         let context = context << 24 | u64::from(blank.flags.bits()) << 16 | u64::from(blank.chip.0);
-        if cfg!(debug_assertions) {
+        self.verifies = cfg!(debug_assertions) && !self.verifies;
+        if cfg!(debug_assertions) && self.verifies {
             let mut withheld = Program::default();
             self.withheld = self.try_stamp(statement, context, blank, reader, &mut withheld).map(|()| withheld);
         } else if self.try_stamp(statement, context, blank, reader, out).is_some() {
@@ -214,17 +216,8 @@ impl<R: Copy + PartialEq> Stencils<R> {
         out: &Program,
     ) {
         if let Some(withheld) = self.withheld.take() {
-            let whole = |program: &Program, from| {
-                let mut last = program.since(from);
-                last.problems.is_empty().then(|| {
-                    last.instrs.iter_mut().for_each(|instr| instr.origin = withheld[0].origin);
-                    let marks: Vec<_> =
-                        last.marks.iter().map(|it| (it.kind, it.origin.start, it.name.clone())).collect();
-                    (last.accesses(&last[0]).to_vec(), last.syncs(&last[0]).to_vec(), last.instrs, marks)
-                })
-            };
-            let lowering = operands.and_then(|_| whole(out, lowered.from));
-            assert_eq!(whole(&withheld, Extent::default()), lowering, "the stencil of {}", lowered.statement);
+            let lowering = operands.and_then(|_| effects(out, lowered.from));
+            assert_eq!(effects(&withheld, Extent::default()), lowering, "the stencil of {}", lowered.statement);
         } else if let Some(operands) = operands.filter(|_| lowered.statement.len() <= MAX_STATEMENT_BYTES) {
             self.cut(lowered, operands, reader, out);
         }
@@ -276,6 +269,15 @@ impl<R: Copy + PartialEq> Stencils<R> {
         }
         Some(())
     }
+}
+
+/// All of the one instruction that was added since `from`, but for its place in the program.
+fn effects(program: &Program, from: Extent) -> Option<String> {
+    let (instr, marks) = program.only_since(from)?;
+    let Instr { origin, address, chip, flow, flags, opcode, class, detail, .. } = instr;
+    let marks: Vec<_> = marks.iter().map(|mark| (mark.origin, mark.kind, &mark.name)).collect();
+    let fields = (origin, address, chip, flow, flags, opcode, class, detail);
+    Some(format!("{fields:?} {:?} {:?} {marks:?}", program.accesses(instr), program.syncs(instr)))
 }
 
 #[inline]

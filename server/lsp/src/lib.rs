@@ -1,7 +1,8 @@
 //! The language server.
 //!
 //! One thread reads messages, one runs tower-lsp, and one, the worker, owns the documents: it applies every edit
-//! that is waiting, analyses once, and answers requests in order. Passes over a whole file (advice, lenses,
+//! that is waiting, analyses once, and answers requests in order. A newer edit interrupts the analysis.
+//! Passes over a whole file (advice, lenses,
 //! rewrites, reports) run on further threads, on a snapshot, so that no edit waits for them.
 
 mod actions;

@@ -1,5 +1,6 @@
 //! The thread that owns the documents.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -18,15 +19,28 @@ use crate::workspace::Workspace;
 const DISK_INTERVAL: Duration = Duration::from_secs(1);
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
-/// It is given no workspace if an edit has overtaken it.
-type Question = Box<dyn FnOnce(Option<&mut Workspace>) + Send>;
-
 enum Job {
     Edit(DidChangeTextDocumentParams),
-    Update(Box<dyn FnOnce(&mut Workspace) + Send>),
-    /// With the document whose edits make the answer useless, if any do.
-    Question(Option<Url>, Question),
+    Task(Box<dyn FnOnce(&mut Workspace, &Inbox) + Send>),
     Surveyed(Box<Snapshot>, Survey),
+}
+
+/// The jobs that are waiting.
+struct Inbox {
+    arriving: Receiver<Job>,
+    arrived: RefCell<VecDeque<Job>>,
+}
+
+impl Inbox {
+    fn take(&self, wait: Duration) -> Option<Job> {
+        self.arrived.borrow_mut().pop_front().or_else(|| self.arriving.recv_timeout(wait).ok())
+    }
+
+    fn has_edit(&self, uri: &Url) -> bool {
+        let mut arrived = self.arrived.borrow_mut();
+        arrived.extend(self.arriving.try_iter());
+        arrived.iter().any(|job| matches!(job, Job::Edit(it) if it.text_document.uri == *uri))
+    }
 }
 
 #[derive(Clone)]
@@ -34,10 +48,10 @@ pub struct Worker(Sender<Job>);
 
 impl Worker {
     pub fn start(workspace: Workspace) -> std::io::Result<Self> {
-        let (sender, jobs) = channel();
+        let (sender, arriving) = channel();
         let worker = Self(sender.clone());
         let thread = std::thread::Builder::new().name("worker".into()).stack_size(STACK_BYTES);
-        thread.spawn(move || work(workspace, &jobs, &sender))?;
+        thread.spawn(move || work(workspace, &Inbox { arriving, arrived: RefCell::default() }, &sender))?;
         Ok(worker)
     }
 
@@ -46,27 +60,26 @@ impl Worker {
     }
 
     pub fn update(&self, update: impl FnOnce(&mut Workspace) + Send + 'static) {
-        _ = self.0.send(Job::Update(Box::new(update)));
+        _ = self.0.send(Job::Task(Box::new(|workspace, _| update(workspace))));
     }
 
-    /// Answers from the documents as they are after all earlier messages. A later edit to `overtaken_by` that is
-    /// already waiting cancels it.
+    /// Answers from the documents as they are after all earlier messages. A later edit to `overtaken_by` cancels it.
     pub async fn ask<T: Send + 'static>(
         &self,
         overtaken_by: Option<Url>,
         answer: impl FnOnce(&Workspace) -> T + Send + 'static,
     ) -> Result<T> {
         let (sender, receiver) = oneshot::channel();
-        let question = move |workspace: Option<&mut Workspace>| {
+        let question = move |workspace: &mut Workspace, inbox: &Inbox| {
             // The client's cancellation drops the receiver.
-            if !sender.is_closed() {
-                _ = sender.send(workspace.ok_or_else(Error::content_modified).and_then(|workspace| {
-                    workspace.settle();
-                    guarded(|| answer(workspace)).map_err(internal_error)
-                }));
-            }
+            let is_moot = || sender.is_closed() || overtaken_by.as_ref().is_some_and(|uri| inbox.has_edit(uri));
+            let answer = match is_moot() || workspace.settle(&|uri| inbox.has_edit(uri) && is_moot()).is_err() {
+                true => Err(Error::content_modified()),
+                false => guarded(|| answer(workspace)).map_err(internal_error),
+            };
+            _ = sender.send(answer);
         };
-        _ = self.0.send(Job::Question(overtaken_by, Box::new(question)));
+        _ = self.0.send(Job::Task(Box::new(question)));
         receiver.await.unwrap_or_else(|_| Err(Error::internal_error()))
     }
 }
@@ -93,16 +106,15 @@ fn internal_error(message: String) -> Error {
     Error { code: ErrorCode::InternalError, ..refusal(message) }
 }
 
-fn work(mut workspace: Workspace, jobs: &Receiver<Job>, sender: &Sender<Job>) {
-    let (mut queue, mut is_surveying, mut disk_due) = (VecDeque::new(), false, Instant::now() + DISK_INTERVAL);
+fn work(mut workspace: Workspace, inbox: &Inbox, sender: &Sender<Job>) {
+    let (mut is_surveying, mut disk_due) = (false, Instant::now() + DISK_INTERVAL);
     loop {
         let wake = workspace.next_survey().filter(|_| !is_surveying).map_or(disk_due, |due| due.min(disk_due));
-        queue.extend(jobs.recv_timeout(wake.saturating_duration_since(Instant::now())));
-        while let Some(job) = queue.pop_front() {
-            queue.extend(jobs.try_iter());
+        let mut wait = wake.saturating_duration_since(Instant::now());
+        while let Some(job) = inbox.take(std::mem::take(&mut wait)) {
             is_surveying &= !matches!(job, Job::Surveyed(..));
             // The panic hook has written the cause to the client's log.
-            _ = guarded(|| run(job, &queue, &mut workspace));
+            _ = guarded(|| run(job, inbox, &mut workspace));
         }
         if Instant::now() >= disk_due {
             if workspace.editor.is_gone() {
@@ -111,7 +123,7 @@ fn work(mut workspace: Workspace, jobs: &Receiver<Job>, sender: &Sender<Job>) {
             workspace.look_at_disk();
             disk_due = Instant::now() + DISK_INTERVAL;
         }
-        _ = guarded(|| workspace.settle());
+        _ = guarded(|| workspace.settle(&|uri| inbox.has_edit(uri)));
         if !is_surveying && let Some(snapshot) = workspace.start_survey() {
             let (sender, wanted) = (sender.clone(), workspace.settings.wanted());
             is_surveying = true;
@@ -123,12 +135,10 @@ fn work(mut workspace: Workspace, jobs: &Receiver<Job>, sender: &Sender<Job>) {
     }
 }
 
-fn run(job: Job, waiting: &VecDeque<Job>, workspace: &mut Workspace) {
-    let is_edited = |uri: Url| waiting.iter().any(|job| matches!(job, Job::Edit(it) if it.text_document.uri == uri));
+fn run(job: Job, inbox: &Inbox, workspace: &mut Workspace) {
     match job {
         Job::Edit(params) => workspace.change(params),
-        Job::Update(update) => update(workspace),
-        Job::Question(uri, question) => question((!uri.is_some_and(is_edited)).then_some(workspace)),
+        Job::Task(task) => task(workspace, inbox),
         Job::Surveyed(snapshot, survey) => workspace.finish_survey(&snapshot, survey),
     }
 }

@@ -1,5 +1,6 @@
 //! The documents, kept up to date with each other, the settings and the disk.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use gpuasm_disk::{Disk, Projects};
 use gpuasm_ide::config::FILE_NAME;
 use gpuasm_ide::features::survey::{Survey, Wanted};
 use gpuasm_ide::{Document, Options, Vendors};
-use gpuasm_isa::Files;
+use gpuasm_isa::{Files, Interrupted};
 use gpuasm_syntax::Source;
 use ropey::Rope;
 use serde_json::Value;
@@ -25,6 +26,8 @@ use crate::{commands, diagnostics, hosts};
 /// Typing has paused after this long. A survey of a long file costs more, so that waits for a longer pause.
 const PAUSE: Duration = Duration::from_millis(200);
 const PAUSE_PER_INSTRUCTION: Duration = Duration::from_micros(10);
+/// An analysis looks this often for edits that overtake it. A quicker one always ends, so typing gets results.
+const PATIENCE: Duration = Duration::from_millis(5);
 /// How many includes of includes are followed up to the file that holds them all.
 const MAX_HOST_DEPTH: usize = 4;
 
@@ -35,12 +38,28 @@ pub struct Workspace {
     pub buffers: BTreeMap<Url, Buffer>,
     open_texts: OpenTexts,
     last_revision: u64,
+    /// The last revision that the client was told of.
+    settled_revision: u64,
+    /// Since then, something has changed that the client would not ask about by itself, as it does after its own edits.
+    has_surprises: bool,
 }
+
+/// Whether an edit to this document is waiting, and would make its analysis useless.
+pub type IsEdited<'a> = &'a dyn Fn(&Url) -> bool;
 
 impl Workspace {
     pub fn new(vendors: Vendors, editor: Arc<Editor>) -> Self {
         let (settings, buffers, open_texts) = Default::default();
-        Self { vendors, editor, settings, buffers, open_texts, last_revision: 0 }
+        Self {
+            vendors,
+            editor,
+            settings,
+            buffers,
+            open_texts,
+            last_revision: 0,
+            settled_revision: 0,
+            has_surprises: false,
+        }
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -92,15 +111,15 @@ impl Workspace {
     }
 
     /// Analyses what has changed, and tells the client.
-    pub fn settle(&mut self) {
-        if !self.buffers.values().any(Buffer::is_stale) {
-            return;
+    pub fn settle(&mut self, is_edited: IsEdited) -> Result<(), Interrupted> {
+        if self.settled_revision == self.last_revision && !self.buffers.values().any(Buffer::is_stale) {
+            return Ok(());
         }
-        let settled = self.last_revision;
-        // The client asks again by itself only after its own edits.
-        let mut surprises = self.buffers.values().any(|it| matches!(it.state, State::Unread) && it.revision > 0);
-        self.analyse_stale();
-        self.find_hosts();
+        self.has_surprises |= self.buffers.values().any(|it| matches!(it.state, State::Unread) && it.revision > 0);
+        self.analyse_stale(is_edited)?;
+        self.find_hosts(is_edited)?;
+        let settled = std::mem::replace(&mut self.settled_revision, self.last_revision);
+        let mut surprises = std::mem::take(&mut self.has_surprises);
         let is_new = |buffer: &Buffer| buffer.revision > settled;
         let mut changed = Vec::new();
         for buffer in self.buffers.values().filter(|buffer| buffer.is_open()) {
@@ -114,6 +133,7 @@ impl Workspace {
         if surprises {
             [Shown::Diagnostics, Shown::Hints, Shown::Tokens].into_iter().for_each(|it| self.editor.refresh(it));
         }
+        Ok(())
     }
 
     pub fn host_of(&self, buffer: &Buffer) -> Option<&Buffer> {
@@ -153,19 +173,34 @@ impl Workspace {
         self.buffers.values_mut().filter(|it| it.dependencies.looked_for(&identity)).for_each(Buffer::invalidate);
     }
 
-    fn analyse_stale(&mut self) {
+    fn analyse_stale(&mut self, is_edited: IsEdited) -> Result<(), Interrupted> {
         let stale: Vec<Url> = self.buffers.values().filter(|it| it.is_stale()).map(|it| it.uri.clone()).collect();
         for uri in stale {
             let Some(mut buffer) = self.buffers.remove(&uri) else { continue };
             let pause = if buffer.revision > 0 { PAUSE } else { Duration::ZERO };
-            let document = guarded(|| match std::mem::replace(&mut buffer.state, State::Unread) {
-                State::Edited(mut document) => {
-                    document.refresh();
-                    document
+            let analyse = || {
+                let mut document = match std::mem::replace(&mut buffer.state, State::Unread) {
+                    State::Edited(document) => document,
+                    _ => self.read(&mut buffer),
+                };
+                let due = Cell::new(Instant::now() + PATIENCE);
+                let is_overtaken = || {
+                    let now = Instant::now();
+                    now >= due.get() && {
+                        due.set(now + PATIENCE);
+                        self.is_overtaken(&buffer, is_edited)
+                    }
+                };
+                match document.refresh_unless(&is_overtaken) {
+                    Ok(()) => State::Current(document),
+                    Err(Interrupted) => State::Edited(document),
                 }
-                _ => self.read(&mut buffer),
-            });
-            buffer.state = document.map_or_else(State::Failed, State::Current);
+            };
+            buffer.state = guarded(analyse).unwrap_or_else(State::Failed);
+            if buffer.is_stale() {
+                self.buffers.insert(uri, buffer);
+                return Err(Interrupted);
+            }
             self.last_revision += 1;
             buffer.revision = self.last_revision;
             let Wanted { advice, lenses } = self.settings.wanted();
@@ -174,6 +209,11 @@ impl Workspace {
                 surveyed.map(|it| Instant::now() + pause + PAUSE_PER_INSTRUCTION * it.session().program().len());
             self.buffers.insert(uri, buffer);
         }
+        Ok(())
+    }
+
+    fn is_overtaken(&self, buffer: &Buffer, is_edited: IsEdited) -> bool {
+        is_edited(&buffer.uri) || self.buffers.values().any(|other| buffer.includes(other) && is_edited(&other.uri))
     }
 
     fn read(&self, buffer: &mut Buffer) -> Document {
@@ -197,11 +237,11 @@ impl Workspace {
                 buffer.text = Disk.read(path).map(|source| Rope::from_str(source.text())).unwrap_or_default();
             }
         }
-        Document::new(self.vendors, Source::new(&buffer.text), options, buffer.is_open())
+        Document::unread(self.vendors, Source::new(&buffer.text), options, buffer.is_open())
     }
 
     /// Gives each included buffer a host: a file that includes it and that nothing includes.
-    fn find_hosts(&mut self) {
+    fn find_hosts(&mut self, is_edited: IsEdited) -> Result<(), Interrupted> {
         for _ in 0..MAX_HOST_DEPTH {
             let seeks = |it: &&Buffer| !it.has_sought_host && self.includers(it).next().is_none() && it.is_fragment();
             let paths = self.buffers.values().filter(seeks).filter_map(|buffer| buffer.path.as_deref());
@@ -212,7 +252,7 @@ impl Workspace {
             for uri in found.iter().filter_map(|path| Url::from_file_path(path).ok()) {
                 self.buffers.entry(uri.clone()).or_insert_with(|| Buffer::new(uri, None, None, ""));
             }
-            self.analyse_stale();
+            self.analyse_stale(is_edited)?;
         }
         let host = |buffer| {
             let outermost = self.includers(buffer).filter(|it| self.includers(it).next().is_none());
@@ -226,6 +266,7 @@ impl Workspace {
             }
         }
         self.drop_idle_hosts();
+        Ok(())
     }
 
     fn includers<'a>(&'a self, buffer: &'a Buffer) -> impl Iterator<Item = &'a Buffer> {

@@ -9,7 +9,8 @@ use gpuasm_syntax::Source;
 fn main() -> std::io::Result<()> {
     let source = Source::new(std::io::read_to_string(std::io::stdin())?);
     let chip = Nvidia.declared_target(&source).and_then(|name| Nvidia.chip(&name)).expect("the listing names its chip");
-    let session = Session::new(&Nvidia, chip, Settings::default(), &source, false);
+    let mut session = Session::new(&Nvidia, chip, Settings::default(), &source, false);
+    session.catch_up(&source, &|| false).unwrap();
     let check = session.check(&source);
     for instr in &check.program.instrs {
         let names = |write: bool| {

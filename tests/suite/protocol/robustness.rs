@@ -135,6 +135,16 @@ fn a_flood_of_edits_and_requests_keeps_its_order_and_can_be_cancelled() {
     assert!(overtaken.count() > 0);
 }
 
+#[test]
+fn an_edit_interrupts_the_analysis_that_it_makes_useless() {
+    let mut client = Client::new();
+    client.open("k.s", &KERNEL.replace("\ts_endpgm", ".rept 700000\nds_read_b32 v7, v9\n.endr\n\ts_endpgm"));
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    client.replace("k.s", "700000", "1");
+    let first = client.receive(|message| message["method"] == "textDocument/publishDiagnostics");
+    assert_eq!(first["params"]["version"], 2);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn typing_does_not_grow_memory() {

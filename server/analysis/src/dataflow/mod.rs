@@ -54,9 +54,18 @@ pub trait Analysis {
     fn transfer(&mut self, instrs: Range<InstrId>, state: &mut Self::State, notes: &mut Vec<Self::Note>) -> bool;
 }
 
-/// The control flow is too tangled to solve within the work limit.
-#[derive(Clone, Copy, Debug)]
-pub struct TooTangled;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unsolved {
+    /// The control flow is too tangled to solve within the work limit.
+    TooTangled,
+    /// The solution may not be read, but the next solve takes up its work.
+    Interrupted,
+}
+
+/// Long work asks it now and then whether to stop.
+pub type Interrupt<'a> = &'a dyn Fn() -> bool;
+
+pub const NEVER_INTERRUPT: Interrupt = &|| false;
 
 /// The result of an analysis, and the memory that makes the next solve quick.
 pub struct Solution<S, N> {
@@ -70,7 +79,16 @@ impl<S, N> Default for Solution<S, N> {
 }
 
 impl<S: State, N: Renumber> Solution<S, N> {
-    pub fn solve(&mut self, cfg: &Cfg, analysis: &mut impl Analysis<State = S, Note = N>) -> Result<(), TooTangled> {
+    pub fn solve(&mut self, cfg: &Cfg, analysis: &mut impl Analysis<State = S, Note = N>) -> Result<(), Unsolved> {
+        self.solve_unless(NEVER_INTERRUPT, cfg, analysis)
+    }
+
+    pub fn solve_unless(
+        &mut self,
+        interrupt: Interrupt,
+        cfg: &Cfg,
+        analysis: &mut impl Analysis<State = S, Note = N>,
+    ) -> Result<(), Unsolved> {
         let groups = &cfg.groups;
         let first_stretch = self.cut(groups);
         // What has come along backward edges only grows, so the iteration ends.
@@ -89,6 +107,10 @@ impl<S: State, N: Renumber> Solution<S, N> {
             }
             let (mut states, mut work) = (&entries, groups[index].inputs.len() + groups[index].outputs.len());
             for stretch in &mut self.stretches[first_stretch[index]..first_stretch[index + 1]] {
+                if interrupt() {
+                    self.stretches.iter_mut().for_each(Stretch::keep_runs);
+                    return Err(Unsolved::Interrupted);
+                }
                 let run = stretch.run(analysis, states, &mut scratch, budget);
                 // A long block's parts are cut as earlier edits left them, which must not change the outcome.
                 work += if groups[index].is_long { 0 } else { run.work };
@@ -97,7 +119,7 @@ impl<S: State, N: Renumber> Solution<S, N> {
             work += groups[index].instrs.len() + states.iter().map(S::size).sum::<usize>();
             if work > budget {
                 self.stretches.clear();
-                return Err(TooTangled);
+                return Err(Unsolved::TooTangled);
             }
             budget -= work;
             if *states == exits[index] {
@@ -204,7 +226,7 @@ impl Solutions {
         &mut self,
         cfg: &Cfg,
         analysis: &mut A,
-    ) -> Result<&Solution<A::State, A::Note>, TooTangled> {
+    ) -> Result<&Solution<A::State, A::Note>, Unsolved> {
         let known = self.0.iter().position(|any| (&**any as &dyn Any).is::<Solution<A::State, A::Note>>());
         let index = known.unwrap_or_else(|| {
             self.0.push(Box::new(Solution::<A::State, A::Note>::default()));

@@ -148,6 +148,10 @@ impl<S: State, N: Renumber> Stretch<S, N> {
         (reusable, work)
     }
 
+    pub fn keep_runs(&mut self) {
+        self.runs.iter_mut().for_each(|run| run.used = true);
+    }
+
     /// Drops the runs that the last solve did not use, or that may have depended on anything else.
     pub fn forget_stale_runs(&mut self) {
         self.runs.retain_mut(|run| std::mem::take(&mut run.used) && run.reusable);
