@@ -4,11 +4,11 @@
 //! a distance is certainly too short only if it is so with every instruction counted.
 
 use gpuasm_analysis::distances::{self, Armed, NEVER, Probe, Profile, Requirement, Shortfall, Ticks};
+use gpuasm_analysis::paths::{Direction, Step};
 use gpuasm_analysis::{Access, Flow, Instr, InstrId, Regs, Severity};
 use gpuasm_isa::Finding;
 
 use crate::control::{Bits, Ir3Instr, Role, access_name};
-use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::registers::{self, A0};
 use crate::rules::MISSING_DELAY;

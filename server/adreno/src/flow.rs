@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use gpuasm_analysis::paths::{Direction, Outcome, Search, Step};
 use gpuasm_analysis::{BlockId, Flow, InstrId, Links, Program};
-use rustc_hash::FxHashSet;
 
 use crate::control::{Bits, Ir3Instr};
 use crate::opcodes::Class;
@@ -66,20 +66,6 @@ fn are_complements(program: &Program, first: InstrId, second: InstrId) -> bool {
         && (first.control().bits ^ second.control().bits).contains(opposed)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Forward,
-    Backward,
-}
-
-/// What a search makes of an instruction.
-pub(crate) enum Step {
-    Go,
-    /// This path ends here.
-    Stop,
-    Found,
-}
-
 impl View<'_> {
     pub fn last_of(&self, block: BlockId) -> InstrId {
         self.cfg[block].instrs.end - 1
@@ -112,23 +98,6 @@ impl View<'_> {
 
     /// Visits the instructions on all paths from `from`, but not `from` itself. Returns whether one was found.
     pub fn search(&self, from: InstrId, direction: Direction, mut visit: impl FnMut(InstrId) -> Step) -> bool {
-        let (block, is_forward) = (self.cfg.block_of(from), direction == Direction::Forward);
-        let home = &self.cfg[block].instrs;
-        let mut next = Some((block, if is_forward { from + 1..home.end } else { home.start..from }));
-        let (mut stack, mut seen, mut steps) = (Vec::new(), FxHashSet::default(), 0);
-        'paths: while let Some((block, mut instrs)) = next.take().or_else(|| stack.pop()) {
-            while let Some(at) = if is_forward { instrs.next() } else { instrs.next_back() } {
-                steps += 1;
-                match visit(at) {
-                    Step::Found => return true,
-                    _ if steps > MAX_SEARCH => return false,
-                    Step::Stop => continue 'paths,
-                    Step::Go => {}
-                }
-            }
-            let neighbours = if is_forward { &self.cfg[block].successors } else { &self.cfg[block].predecessors };
-            stack.extend(neighbours.iter().filter(|&&it| seen.insert(it)).map(|&it| (it, self.cfg[it].instrs.clone())));
-        }
-        false
+        Search::new(self.cfg, direction, MAX_SEARCH).run(from, (), |at, ()| visit(at)) == Outcome::Found
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use gpuasm_analysis::counters::{self, Conflict, Counter, Counters, Hazard, Hold, InFlight, Pending};
-use gpuasm_analysis::{Access, Chip, InstrId, Severity, Wait};
+use gpuasm_analysis::paths::{Direction, Outcome, Search, Step};
+use gpuasm_analysis::{Access, BlockId, Chip, InstrId, Severity, Wait};
 use gpuasm_isa::Finding;
-use rustc_hash::FxHashSet;
+
 use strum::VariantArray;
 
 use crate::control::{Bits, Control, Ir3Instr, Role, Stage};
-use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::read::Declared;
 use crate::registers::{CONSTANTS, OUTPUTS, VARYINGS};
@@ -19,6 +19,8 @@ pub(crate) const SS: u8 = 0;
 pub(crate) const SY: u8 = 1;
 pub(crate) const NAMES: [&str; 2] = ["ss", "sy"];
 pub(crate) const FLAGS: [Bits; 2] = [Bits::SS, Bits::SY];
+
+const MAX_STEPS_TO_PRODUCER: usize = 50_000;
 
 /// The kinds of operation. None finishes in an order that code may rely on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -131,27 +133,18 @@ impl View<'_> {
         if from == home && pending.producer < at || self.landmarks().elections.is_empty() {
             return false;
         }
-        let covers = |at: InstrId| self.program.waits(&self.program[at]).any(|wait| pending.cover.by(wait));
-        let (mut stack, mut seen) = (vec![(from, at)], FxHashSet::default());
-        while let Some((block, end)) = stack.pop() {
-            match (self.cfg[block].instrs.start..end).rfind(|&at| at == pending.producer || covers(at)) {
-                Some(found) if found == pending.producer => return false,
-                Some(_) => continue,
-                None => {}
-            }
-            for &before in &self.cfg[block].predecessors {
-                let is_bypass = self.program[self.last_of(before)].kind() == Class::Elect
-                    && before + 2 == block
-                    && self.cfg[before + 1].successors[..] == [block];
-                if !is_bypass && seen.insert(before) {
-                    stack.push((before, self.cfg[before].instrs.end));
-                }
-            }
-            if seen.len() > crate::flow::MAX_SEARCH {
-                return false;
-            }
-        }
-        true
+        let is_taken = |block: BlockId, before: BlockId, (): &mut ()| {
+            self.program[self.last_of(before)].kind() != Class::Elect
+                || before + 2 != block
+                || self.cfg[before + 1].successors[..] != [block]
+        };
+        let visit = |at, (): &mut ()| match at == pending.producer {
+            true => Step::Found,
+            false if pending.is_retired_by(self.program, at) => Step::Stop,
+            false => Step::Go,
+        };
+        Search::new(self.cfg, Direction::Backward, MAX_STEPS_TO_PRODUCER).run_across(at, (), is_taken, visit)
+            == Outcome::NotFound
     }
 
     /// Why a conflict that Mesa would wait for may be none.

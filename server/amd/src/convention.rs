@@ -90,9 +90,8 @@ fn check_return(amd: &Amd, check: &Check, at: InstrId) -> Option<Finding> {
     Some(finding)
 }
 
-fn report(amd: &Amd, at: InstrId, fault: &str, mut waits: Vec<Wait>) -> Option<Finding> {
-    waits.sort();
-    waits.dedup_by_key(|wait| wait.counter);
+fn report(amd: &Amd, at: InstrId, fault: &str, waits: Vec<Wait>) -> Option<Finding> {
+    let waits = Wait::strongest(waits);
     let names: Vec<String> = waits.iter().map(|&wait| amd.wait_name(at, wait)).collect();
     let changes: Vec<Change> = waits.into_iter().map(|wait| Change::Wait { at, wait }).collect();
     let message = format!("{fault}; needs {}", names.join(" and "));

@@ -56,7 +56,7 @@ impl<'a> Amd<'a> {
         Self {
             code,
             loops: OnceCell::new(),
-            paths: lanes::Paths::default(),
+            paths: lanes::Paths::new(code.program),
             memory: memory::Facts::default(),
             pinned: pinned::Facts::default(),
             excuses: excuses::Facts::default(),

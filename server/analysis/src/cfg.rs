@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::dataflow::{Group, groups};
 use crate::{Flow, InstrId, Links, MarkKind, Program, each_bit};
@@ -81,6 +81,27 @@ impl Cfg {
         &self[self.block_of(at)]
     }
 
+    #[inline]
+    pub fn ends_block(&self, at: InstrId) -> bool {
+        self.starts.contains(at + 1)
+    }
+
+    /// The instructions that can run just after `at`.
+    pub fn after(&self, at: InstrId) -> SmallVec<[InstrId; 4]> {
+        if !self.ends_block(at) {
+            return smallvec![at + 1];
+        }
+        self.block_at(at).successors.iter().map(|&next| self[next].instrs.start).collect()
+    }
+
+    /// The instructions that can run just before `at`.
+    pub fn before(&self, at: InstrId) -> SmallVec<[InstrId; 4]> {
+        if !self.starts.contains(at) {
+            return smallvec![at - 1];
+        }
+        self.block_at(at).predecessors.iter().map(|&earlier| self[earlier].instrs.end - 1).collect()
+    }
+
     pub fn kernel_of(&self, at: InstrId) -> &Kernel {
         &self.kernels[self.kernels.partition_point(|kernel| kernel.instrs.end <= at)]
     }
@@ -120,6 +141,11 @@ impl Starts {
 
     fn insert(&mut self, at: InstrId) {
         self.0[at as usize / 64].0 |= 1 << (at % 64);
+    }
+
+    #[inline]
+    fn contains(&self, at: InstrId) -> bool {
+        self.0[at as usize / 64].0 >> (at % 64) & 1 == 1
     }
 
     /// Call it after the last insertion.

@@ -106,6 +106,16 @@ pub struct Wait {
     pub count: u8,
 }
 
+impl Wait {
+    /// The strongest on each counter, in order.
+    pub fn strongest(waits: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut waits: Vec<Self> = waits.into_iter().collect();
+        waits.sort();
+        waits.dedup_by_key(|wait| wait.counter);
+        waits
+    }
+}
+
 /// An operation that an instruction starts and that finishes at an unknown time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {

@@ -3,6 +3,7 @@
 //! A [`Program`] says what each instruction reads, writes, starts and waits for. Over its [`Cfg`], the
 //! [`counters`] engine finds uses of results that finish at an unknown time, and the [`distances`] engine finds
 //! uses that come too few slots after their producer. Both run on the memoising solver in [`dataflow`].
+//! Questions about single paths use the search in [`paths`].
 //! Estimates come from [`loops`], [`liveness`] and the issue model in [`timing`], which run only when asked.
 
 mod bits;
@@ -15,6 +16,7 @@ mod links;
 pub mod liveness;
 pub mod loops;
 mod marks;
+pub mod paths;
 mod program;
 mod regs;
 mod rule;

@@ -92,7 +92,7 @@ fn needless_wait(check: &Check, weakening: &Weakening) -> Finding {
 }
 
 fn early_waits(check: &Check, instrs: Range<InstrId>, weakenings: &[Weakening], findings: &mut Vec<Finding>) {
-    let mut slack = Slack::new(check.counter_engine(), check.cfg, Keep::AllThatIsNeeded);
+    let slack = Slack::new(check.counter_engine(), check.cfg, Keep::AllThatIsNeeded);
     check.each_in_flight(instrs, |at, in_flight| {
         for wait in check.program.waits(&check.program[at]) {
             if weakenings.binary_search_by_key(&at, |it| it.at).is_err()

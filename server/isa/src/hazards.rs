@@ -60,10 +60,7 @@ fn leader_of(check: &Check, conflict: &Conflict, leaders: &mut [Option<Leader>])
 
 /// The strongest of the conflicts' waits on each counter.
 pub fn needed_waits(conflicts: &[Conflict]) -> Vec<Wait> {
-    let mut waits: Vec<Wait> = conflicts.iter().filter_map(|conflict| conflict.wait).collect();
-    waits.sort();
-    waits.dedup_by_key(|wait| wait.counter);
-    waits
+    Wait::strongest(conflicts.iter().filter_map(|conflict| conflict.wait))
 }
 
 fn missing_wait(check: &Check, conflicts: &[Conflict]) -> Finding {

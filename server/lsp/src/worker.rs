@@ -19,9 +19,11 @@ use crate::workspace::Workspace;
 const DISK_INTERVAL: Duration = Duration::from_secs(1);
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
+type Task = Box<dyn FnOnce(&mut Workspace, &Inbox) + Send>;
+
 enum Job {
     Edit(DidChangeTextDocumentParams),
-    Task(Box<dyn FnOnce(&mut Workspace, &Inbox) + Send>),
+    Task(Task),
     Surveyed(Box<Snapshot>, Survey),
 }
 

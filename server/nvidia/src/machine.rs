@@ -1,18 +1,19 @@
 //! NVIDIA's view of one program.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::Range;
 
 use gpuasm_analysis::counters::{self, Conflict, Counters, Hazard, InFlight, Pending};
 use gpuasm_analysis::dataflow::Solutions;
 use gpuasm_analysis::distances::{self, Armed, Probe, Profile, Requirement, Shortfall};
+use gpuasm_analysis::paths::Reserve;
 use gpuasm_analysis::{Access, Chip, Flags, Instr, InstrId, Kernel, MarkKind, Regs, Wait};
 use gpuasm_isa::{Change, Check, Code, Cost, Description, Finding, Hint, Machine, Occupancy, RegisterFile};
 use gpuasm_syntax::Edit;
 use rustc_hash::FxHashMap;
 
 use crate::detail::Traits;
-use crate::model::{Cause, Graph};
+use crate::model::{Cause, Graph, reserve};
 use crate::queue::{GROUP_COUNTER, Queue};
 use crate::read::{BAD_YIELD, VIRTUAL_REGISTER};
 use crate::registers::{self, FIRST_VIRTUAL};
@@ -22,24 +23,24 @@ use crate::{explain, infer, pinned, spell, table, timing};
 pub struct Sass<'a> {
     code: Code<'a>,
     graph: Graph<'a>,
-    searched: Cell<usize>,
+    reserve: Reserve,
     /// By the first instruction of each kernel that has been asked about.
     pinned: RefCell<FxHashMap<InstrId, Vec<u8>>>,
 }
 
 impl<'a> Sass<'a> {
     pub fn new(code: Code<'a>) -> Self {
-        Self { code, graph: Graph::of(&code), searched: Cell::new(0), pinned: RefCell::default() }
+        Self { code, graph: Graph::of(&code), reserve: reserve(code.program), pinned: RefCell::default() }
     }
 
     fn counting_graph(&self) -> Graph<'_> {
-        Graph { searched: Some(&self.searched), ..self.graph }
+        Graph { reserve: Some(&self.reserve), ..self.graph }
     }
 }
 
 impl<'a> Graph<'a> {
     pub fn of(code: &Code<'a>) -> Self {
-        Self { program: code.program, cfg: code.cfg, searched: None }
+        Self { program: code.program, cfg: code.cfg, reserve: None }
     }
 }
 

@@ -2,13 +2,14 @@
 //! does. The graph has only the fibers' paths, so the counter engine does not see these hazards.
 
 use gpuasm_analysis::counters::{Conflict, Hold};
+use gpuasm_analysis::paths::{Direction, Search, Step};
 use gpuasm_analysis::{BlockId, InstrId, Wait};
 use gpuasm_isa::rules::MISSING_WAIT;
 use gpuasm_isa::{Change, Check, Finding};
 
 use super::Rejoins;
 use crate::control::{Bits, Ir3Instr, access_name};
-use crate::flow::{Direction, Step};
+use crate::flow::MAX_SEARCH;
 use crate::opcodes::Class;
 use crate::registers;
 use crate::view::View;
@@ -85,7 +86,7 @@ impl View<'_> {
 
     /// Visits the instructions from `first` on that use shared registers, up to the next `(ss)`.
     fn each_shared_user(&self, first: InstrId, mut visit: impl FnMut(InstrId)) {
-        let mut step = |at: InstrId| {
+        let step = |at: InstrId, (): &mut ()| {
             if self.program[at].has(Bits::SS | Bits::FULL_SYNC) {
                 return Step::Stop;
             }
@@ -94,9 +95,7 @@ impl View<'_> {
             }
             Step::Go
         };
-        if let Step::Go = step(first) {
-            self.search(first, Direction::Forward, step);
-        }
+        Search::new(self.cfg, Direction::Forward, MAX_SEARCH).inclusive().run(first, (), step);
     }
 
     /// Whether the `(ss)` here may be what waits for the other arm.

@@ -1,11 +1,11 @@
 //! The nops with which Mesa works around a hardware fault in predication.
 
 use gpuasm_analysis::InstrId;
+use gpuasm_analysis::paths::{Direction, Step};
 use gpuasm_isa::Finding;
 
 use super::{PREDICATION_NOPS, Repair};
 use crate::control::Ir3Instr;
-use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::view::View;
 

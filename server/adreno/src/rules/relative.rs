@@ -1,11 +1,11 @@
 //! `(ul)` marks the last use of a value of `a0.x`.
 
 use gpuasm_analysis::InstrId;
+use gpuasm_analysis::paths::{Direction, Step};
 use gpuasm_isa::Finding;
 
 use super::{MISSING_UL, Repair};
 use crate::control::{Bits, Ir3Instr};
-use crate::flow::{Direction, Step};
 use crate::opcodes::Class;
 use crate::registers::A0;
 use crate::view::View;

@@ -2,6 +2,7 @@
 
 use gpuasm_analysis::distances::{Armed, Model, OWN_CLOCK, Probe, Profile, Shortfall, Ticks};
 use gpuasm_analysis::each_bit;
+use gpuasm_analysis::paths::{Direction, Exact, Outcome, Search, Step as Walk};
 
 use super::index::Index;
 use super::profile;
@@ -10,31 +11,11 @@ use super::step::{NO_OPERAND, Step};
 /// A search gives up after this many instructions over all paths.
 const MAX_STEPS: usize = 512;
 
-#[derive(PartialEq, Eq)]
-pub enum Walk {
-    On,
-    Stop,
-}
-
 /// Visits the instructions before `from`, nearest first, with a state for each path. Unknown ones end a path.
-pub fn walk_back<S: Clone + PartialEq>(from: &Step, state: S, mut visit: impl FnMut(&Step, &mut S) -> Walk) {
-    let (amd, cfg) = (from.amd, from.amd.cfg);
-    let (mut paths, mut seen, mut steps) = (Vec::new(), Vec::new(), 0);
-    let mut path = Some((cfg.block_of(from.at), from.at, state));
-    while let Some((block, end, mut state)) = path.take().or_else(|| paths.pop()) {
-        let goes_on = (cfg[block].instrs.start..end).rev().all(|at| {
-            steps += 1;
-            steps <= MAX_STEPS
-                && Step::new(amd, at, NO_OPERAND).is_some_and(|step| visit(&step, &mut state) == Walk::On)
-        });
-        for &before in cfg[block].predecessors.iter().filter(|_| goes_on).take(MAX_STEPS - steps.min(MAX_STEPS)) {
-            let path = (before, cfg[before].instrs.end, state.clone());
-            if !seen.contains(&path) && seen.len() < MAX_STEPS {
-                seen.push(path.clone());
-                paths.push(path);
-            }
-        }
-    }
+pub fn walk_back<S: Clone + PartialEq>(from: &Step, state: S, mut visit: impl FnMut(&Step, &mut S) -> Walk) -> Outcome {
+    Search::new(from.amd.cfg, Direction::Backward, MAX_STEPS).run(from.at, Exact(state), |at, Exact(state)| {
+        Step::new(from.amd, at, NO_OPERAND).map_or(Walk::Stop, |step| visit(&step, state))
+    })
 }
 
 /// Finds the shortfalls of `second` after the causes that are searched for.
@@ -76,6 +57,6 @@ fn search(second: &Step, index: &Index, own: &Profile, trip: Probe, shortfalls: 
         *room = if is_disarmed { 0 } else { room_after(&profile, *room - profile.ticks[OWN_CLOCK]) };
         // Wait states end no such hazard, and leaving them out lets more paths meet.
         (1..4).for_each(|clock| elapsed[clock] += profile.ticks[clock]);
-        Walk::On
+        Walk::Go
     });
 }

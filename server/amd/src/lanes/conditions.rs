@@ -71,10 +71,9 @@ pub struct Conditions {
 impl Conditions {
     /// What holds after `at` because only one way leads there.
     pub fn after(amd: &Amd, at: InstrId) -> Self {
-        let before = |&at: &InstrId| match amd.cfg.block_at(at) {
-            block if block.instrs.start < at => Some(at - 1),
-            _ if amd.cfg.kernel_of(at).instrs.start == at => None,
-            block => <[_; 1]>::try_from(&block.predecessors[..]).ok().map(|[only]| amd.cfg[only].instrs.end - 1),
+        let before = |&at: &InstrId| match amd.cfg.before(at)[..] {
+            [only] if amd.cfg.kernel_of(at).instrs.start != at => Some(only),
+            _ => None,
         };
         let way: Vec<InstrId> = std::iter::successors(Some(at), before).take(LOOK_BACK).collect();
         let mut conditions = Self::default();

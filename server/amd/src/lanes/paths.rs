@@ -7,7 +7,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use gpuasm_analysis::counters::{Conflict, Engine, InFlight, Pending};
-use gpuasm_analysis::{Access, InstrId};
+use gpuasm_analysis::paths::Reserve;
+use gpuasm_analysis::{Access, InstrId, Program};
 use gpuasm_isa::Finding;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,14 +35,21 @@ const MAX_CASES: usize = 24;
 /// How far back to look for a skipped wait, in blocks, and for an earlier access, in instructions.
 const REACH: usize = 64;
 
-#[derive(Default)]
 pub struct Paths {
     /// By producer, queue and goal.
     searches: RefCell<FxHashMap<(InstrId, u8, Goal), Search>>,
     steps: Cell<usize>,
     steps_to_faults: Cell<usize>,
-    shared_steps_taken: Cell<usize>,
+    reserve: Reserve,
     has_subroutines: OnceCell<bool>,
+}
+
+impl Paths {
+    pub fn new(program: &Program) -> Self {
+        let reserve = Reserve::new(OWN_STEPS, SHARED_STEPS + SHARED_STEPS_PER_INSTR * program.instrs.len());
+        let (searches, steps, steps_to_faults, has_subroutines) = Default::default();
+        Self { searches, steps, steps_to_faults, reserve, has_subroutines }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -167,20 +175,18 @@ impl Search {
         if self.reached.contains(&consumer) {
             return true;
         }
-        let (program, shared_steps) = (amd.program, &amd.paths.shared_steps_taken);
-        let (mut engine, reserve) = (None, SHARED_STEPS + SHARED_STEPS_PER_INSTR * program.instrs.len());
+        let (program, mut engine) = (amd.program, None);
         while let Some((first, mut case)) = self.frontier.next() {
             let engine = engine.get_or_insert_with(|| Engine::new(program, amd, amd.chip));
             let end = amd.block(first).end;
             for at in first..end {
-                if program.waits(&program[at]).any(|wait| case.pending.cover.by(wait)) {
+                if case.pending.is_retired_by(program, at) {
                     break;
                 }
                 let is_met = goal != Goal::SameLane || case.masks.get(EXEC) == Some(true);
                 self.reached.extend(is_met.then_some(at));
                 self.steps += 1;
-                let gives_up = self.steps > OWN_STEPS && shared_steps.replace(shared_steps.get() + 1) > reserve;
-                if gives_up || is_met && at == consumer {
+                if !amd.paths.reserve.allows(self.steps, 1) || is_met && at == consumer {
                     self.frontier.open.entry(at).or_default().push(case);
                     return true;
                 }
@@ -253,7 +259,7 @@ impl Frontier {
         let op = amd.op(at);
         let taken =
             op.and_then(|op| case.masks.takes(op)).filter(|_| goal.follows_lanes() && block.successors.len() > 1);
-        for next in block.successors.iter().map(|&next| amd.cfg[next].instrs.start) {
+        for next in amd.cfg.after(at) {
             let returns = op == Some(Op::S_SETPC_B64) && amd.op(next.wrapping_sub(1)) == Some(Op::S_CALL_B64);
             let Some(conditions) = case.conditions.going(amd, at, next) else { continue };
             let case = Case { conditions, ..case };

@@ -115,8 +115,7 @@ fn next_branch(amd: &Amd, at: InstrId) -> Option<InstrId> {
 }
 
 fn branch_target(amd: &Amd, branch: InstrId) -> Option<InstrId> {
-    let successors = amd.cfg.block_at(branch).successors.iter();
-    successors.map(|&next| amd.cfg[next].instrs.start).find(|&target| target != branch + 1)
+    amd.cfg.after(branch).into_iter().find(|&target| target != branch + 1)
 }
 
 pub fn hints(amd: &Amd, instrs: Range<InstrId>, hints: &mut Vec<Hint>) {

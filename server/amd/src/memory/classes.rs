@@ -1,10 +1,10 @@
 //! Storage classes, and what is in flight in each.
 
-use gpuasm_analysis::InstrId;
 use gpuasm_analysis::counters::Pending;
+use gpuasm_analysis::{InstrId, Wait};
 use gpuasm_isa::{Check, Machine};
 
-use super::lds;
+use super::{lds, on_its_line};
 use crate::chip::Family;
 use crate::counters::Queue;
 use crate::machine::Amd;
@@ -61,16 +61,11 @@ pub fn barrier_hover(amd: &Amd, check: &Check, at: InstrId) -> Option<String> {
     let in_flight = check.in_flight_before(at);
     let row = |&(class, name): &(Classes, &str)| {
         let mut own: Vec<&Pending> = in_flight.iter().filter(|pending| of(amd, pending).contains(class)).collect();
-        let mut waits: Vec<_> = own.iter().filter_map(|pending| pending.cover.options().next()).collect();
-        waits.sort();
-        waits.dedup_by_key(|wait| wait.counter);
+        let waits = Wait::strongest(own.iter().filter_map(|pending| pending.cover.options().next()));
         own.sort_by_key(|pending| std::cmp::Reverse(pending.producer));
         own.dedup_by_key(|pending| pending.producer);
-        let describe = |pending: &&Pending| {
-            let noun = Queue::from_repr(pending.queue).map_or("access", Queue::noun);
-            format!("{noun} on line {}", amd.line_name(pending.producer))
-        };
-        let mut accesses: Vec<String> = own.iter().take(MAX_LINES).map(describe).collect();
+
+        let mut accesses: Vec<String> = own.iter().take(MAX_LINES).map(|it| on_its_line(amd, it)).collect();
         accesses.extend((own.len() > MAX_LINES).then(|| "and earlier ones".into()));
         let waits: Vec<String> = waits.into_iter().map(|wait| format!("`{}`", amd.wait_name(at, wait))).collect();
         (!own.is_empty()).then(|| format!("\n| {name} | {} | {} |", accesses.join(", "), waits.join(" ")))

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::classes::{self, Classes};
 use super::lds;
 use crate::chip::{Chip, Family, Modes};
-use crate::counters::{Counter, Queue};
+use crate::counters::Counter;
 use crate::decoded::Modifiers;
 use crate::machine::Amd;
 use crate::registers::PSEUDO;
@@ -245,23 +245,22 @@ impl Fence {
         if lacking.iter().any(|(_, step)| step.is_write_back) {
             waits.push(Wait { counter: Counter::Store.on(chip.family()) as u8, count: 0 });
         }
-        waits.sort();
-        waits.dedup_by_key(|wait| wait.counter);
+        let waits = Wait::strongest(waits);
 
         let mut needs: Vec<String> = waits.iter().map(|&wait| amd.wait_name(at, wait)).collect();
         needs.extend(lacking.iter().map(|(_, step)| step.text.to_owned()));
-        let noun = |pending: &Pending| Queue::from_repr(pending.queue).map_or("access", Queue::noun);
+
         let fault = match newest {
             Some(it) => {
-                format!("the {} on line {} may still be in flight at this fence", noun(it), amd.line_name(it.producer))
+                format!("the {} may still be in flight at this fence", super::on_its_line(amd, it))
             }
             None if lacking.is_empty() => return None,
             None => "this fence leaves a cache as it is".into(),
         };
         let mut finding = amd.finding(&INCOMPLETE_FENCE, at, format!("{fault}; needs {}", needs.join(" and ")));
-        finding
-            .related
-            .extend(newest.map(|it| amd.related(it.producer, format!("this {} may not have finished", noun(it)))));
+        finding.related.extend(
+            newest.map(|it| amd.related(it.producer, format!("this {} may not have finished", super::noun(it)))),
+        );
         finding.changes.extend(waits.into_iter().map(|wait| Change::Wait { at, wait }));
         let insert = |(value, step): (u32, &CacheStep)| Change::Own {
             at: if step.is_write_back { run.start } else { at },

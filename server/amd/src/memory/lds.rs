@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 use gpuasm_analysis::counters::{InFlight, Pending};
+use gpuasm_analysis::paths::{Direction, Exact, Search, Step};
 use gpuasm_analysis::{Flags, InstrId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::address::{self, Extent};
 use crate::chip::Modes;
@@ -79,27 +80,20 @@ pub fn copy_may_cross(amd: &Amd, at: InstrId, copy: &Pending, in_flight: &InFlig
 /// The LDS reads between a barrier and the next.
 fn reads_after(amd: &Amd, barrier: InstrId, needs_wait: bool) -> Instrs {
     let search = || {
-        let (mut reads, mut seen, mut steps) = (Vec::new(), FxHashSet::default(), 0);
-        let mut open = vec![(barrier, !needs_wait)];
-        while let Some((after, mut waited)) = open.pop().filter(|_| steps < REACH && reads.len() < MAX_ACCESSES) {
-            let block = amd.cfg.block_at(after);
-            let starts = block.successors.iter().map(|&next| amd.cfg[next].instrs.start);
-            let starts: Vec<InstrId> = if after + 1 < block.instrs.end { vec![after + 1] } else { starts.collect() };
-            let waited_before = waited;
-            for start in starts.into_iter().filter(|&start| seen.insert((start, waited_before))) {
-                let end = amd.block(start).end;
-                waited = waited_before;
-                let passes = (start..end).all(|at| {
-                    steps += 1;
-                    waited |= amd.waits_on(at, Counter::Ds) || amd.program[at].flags.contains(Flags::DRAINS);
-                    reads.extend(is_read(amd, at).then_some(at));
-                    // One read is enough to answer for a write.
-                    !(waited && is_barrier(amd, at) || needs_wait && !reads.is_empty())
-                });
-                open.extend(passes.then_some((end - 1, waited)));
+        let mut reads = Vec::new();
+        Search::new(amd.cfg, Direction::Forward, REACH).run(barrier, Exact(!needs_wait), |at, Exact(waited)| {
+            *waited |= amd.waits_on(at, Counter::Ds) || amd.program[at].flags.contains(Flags::DRAINS);
+            reads.extend(is_read(amd, at).then_some(at));
+            // One read is enough to answer for a write.
+            if reads.len() == if needs_wait { 1 } else { MAX_ACCESSES } {
+                Step::Found
+            } else if *waited && is_barrier(amd, at) {
+                Step::Stop
+            } else {
+                Step::Go
             }
-        }
-        reads.into_iter().take(MAX_ACCESSES).collect()
+        });
+        reads.into()
     };
     amd.memory.lds.reads_after.borrow_mut().entry((barrier, needs_wait)).or_insert_with(search).clone()
 }

@@ -53,12 +53,21 @@ fn are_apart(amd: &Amd, store: InstrId, load: InstrId) -> bool {
     })
 }
 
+fn noun(pending: &Pending) -> &'static str {
+    Queue::from_repr(pending.queue).map_or("access", Queue::noun)
+}
+
+/// `store on line 7`.
+fn on_its_line(amd: &Amd, pending: &Pending) -> String {
+    format!("{} on line {}", noun(pending), amd.line_name(pending.producer))
+}
+
 /// Rewords a finding whose conflicts are all on pseudo-registers.
 pub fn amend(amd: &Amd, conflicts: &[Conflict], finding: &mut Finding) {
     let (first, at) = (&conflicts[0], conflicts[0].at);
     let names: Vec<String> = needed_waits(conflicts).into_iter().map(|wait| amd.wait_name(at, wait)).collect();
-    let noun = Queue::from_repr(first.pending.queue).map_or("access", Queue::noun);
-    let pending = format!("the {noun} on line {} may still be in flight", amd.line_name(first.pending.producer));
+    let noun = noun(&first.pending);
+    let pending = format!("the {} may still be in flight", on_its_line(amd, &first.pending));
     let is_barrier = amd.decoded(at).is_some_and(|instr| instr.encoding() != Encoding::Ds);
     let (rule, fault) = match first.pending.regs {
         LDS_WRITES | LDS_COPIES if is_barrier => {

@@ -28,12 +28,14 @@ impl<'a> Engine<'a> {
         Self { program, model, chip, counters, capacities, written: RegSet::default(), held: RegSet::default() }
     }
 
+    /// Nearly every instruction is for the file's own chip.
     #[inline]
-    fn select(&mut self, chip: Chip) {
-        if chip != self.chip {
-            (self.chip, self.counters) = (chip, self.model.counters(chip));
-            self.capacities = Cover::capacities(self.counters);
+    fn counters_of(&self, instr: &Instr) -> (&'a Counters, Cover) {
+        if instr.chip == self.chip {
+            return (self.counters, self.capacities);
         }
+        let counters = self.model.counters(instr.chip);
+        (counters, Cover::capacities(counters))
     }
 
     #[inline]
@@ -54,9 +56,10 @@ impl<'a> Engine<'a> {
             return pending.hold == Hold::Result;
         }
         let holders = self.program.events(instr).enumerate().filter(|(index, _)| access.held_by >> index & 1 == 1);
-        let overwritable = holders.map(|(_, event)| &self.counters.queues[usize::from(event.queue)]).map(|queue| {
-            if pending.hold == Hold::Result { queue.overwrites_results } else { queue.overwrites_sources }
-        });
+        let overwritable =
+            holders.map(|(_, event)| &self.counters_of(instr).0.queues[usize::from(event.queue)]).map(|queue| {
+                if pending.hold == Hold::Result { queue.overwrites_results } else { queue.overwrites_sources }
+            });
         overwritable.fold(0, |all, queues| all | queues) >> pending.queue & 1 == 0
     }
 
@@ -96,7 +99,8 @@ impl<'a> Engine<'a> {
             }
             if let Some(wait) = conflict.wait {
                 chosen |= 1 << wait.counter;
-                let counted = self.counters.counters[usize::from(wait.counter)].counted;
+                let counted =
+                    self.counters_of(&self.program[conflict.at]).0.counters[usize::from(wait.counter)].counted;
                 state.retire(if counted { wait } else { Wait { count: 0, ..wait } });
             } else {
                 state.0.retain(|pending| {
@@ -109,7 +113,7 @@ impl<'a> Engine<'a> {
     /// What the operations that `instr` starts do to an older one. The result is false if that must have finished.
     #[inline]
     fn ageing(&self, instr: &Instr) -> impl Fn(&mut Pending) -> bool + use<'a> {
-        let (queues, capacities) = (&self.counters.queues, self.capacities);
+        let (Counters { queues, .. }, capacities) = self.counters_of(instr);
         let is_unknown = instr.flags.contains(Flags::UNKNOWN);
         let effect = |event: Event| (queues[usize::from(event.queue)].follows, Cover::ones(event.counters));
         let events: SmallVec<[(u64, Cover); 4]> = self.program.events(instr).map(effect).collect();
@@ -146,7 +150,7 @@ impl<'a> Engine<'a> {
             }
             if !holds_registers {
                 let mut new = Pending::new(at, event, None);
-                let remembered = self.counters.queues[usize::from(event.queue)].remembered.max(1);
+                let remembered = self.counters_of(instr).0.queues[usize::from(event.queue)].remembered.max(1);
                 new.witnesses = new.witnesses.max(remembered);
                 let older = state.iter().filter(|old| new.outlasts(old)).count();
                 let mut surplus = (older + 1).saturating_sub(remembered.into());
@@ -162,18 +166,17 @@ impl<'a> Engine<'a> {
 
     /// Whether `at` touches the registers of this operation too early.
     #[inline]
-    pub fn needs(&mut self, at: InstrId, pending: &Pending) -> bool {
+    pub fn needs(&self, at: InstrId, pending: &Pending) -> bool {
         let instr = &self.program[at];
-        self.select(instr.chip);
         self.program.accesses(instr).iter().any(|access| self.clashes(instr, access, pending))
     }
 
     /// Carries one operation over all of an instruction but its waits. Returns whether it is still in flight.
     #[inline]
-    pub fn carry(&mut self, at: InstrId, pending: &mut Pending) -> bool {
+    pub fn carry(&self, at: InstrId, pending: &mut Pending) -> bool {
         let instr = &self.program[at];
-        self.select(instr.chip);
-        let follows = |event: Event| self.counters.queues[usize::from(event.queue)].follows >> pending.queue & 1 == 1;
+        let follows =
+            |event: Event| self.counters_of(instr).0.queues[usize::from(event.queue)].follows >> pending.queue & 1 == 1;
         let is_followed = instr.flags.contains(Flags::UNKNOWN) || self.program.events(instr).any(follows);
         !instr.flags.contains(Flags::DRAINS) && (!is_followed || self.ageing(instr)(pending))
     }
@@ -200,7 +203,6 @@ impl Analysis for Engine<'_> {
             if !state.is_empty() {
                 for access in program.accesses(instr) {
                     if (if access.write { &self.held } else { &self.written }).overlaps(access.regs) {
-                        self.select(instr.chip);
                         reusable &= self.examine(at, access, state, &mut conflicts);
                     }
                 }
@@ -209,7 +211,6 @@ impl Analysis for Engine<'_> {
                 }
             }
             if synchronises {
-                self.select(instr.chip);
                 if instr.flags.contains(Flags::DRAINS) {
                     state.0.clear();
                 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Engine, InFlight, Pending, Solution};
+use crate::paths::{Direction, Outcome, Search, Step};
 use crate::{Block, BlockId, Cfg, Flags, Flow, InstrId, Wait};
 
 /// An operation that is still in flight after this many instructions counts as needed.
@@ -42,8 +43,6 @@ pub struct Slack<'a> {
     escaped: FxHashMap<InstrId, InFlight>,
     /// For each block, whether anything that may order memory lies in it or after it.
     leads_to_fence: OnceCell<Vec<bool>>,
-    /// The blocks that the latest search entered, and how. It is kept for its allocation.
-    seen: FxHashMap<BlockId, SmallVec<[Pending; 1]>>,
 }
 
 /// The places where an operation ends up being retired; `None` if it is needed before that.
@@ -58,7 +57,6 @@ impl<'a> Slack<'a> {
             decided: FxHashMap::default(),
             escaped: FxHashMap::default(),
             leads_to_fence: OnceCell::new(),
-            seen: FxHashMap::default(),
         }
     }
 
@@ -70,9 +68,10 @@ impl<'a> Slack<'a> {
         may_change: impl Fn(InstrId, Wait) -> bool,
     ) -> Vec<Weakening> {
         let (program, mut found) = (self.engine.program, Vec::new());
+        let mut search = Search::new(self.cfg, Direction::Forward, HORIZON).inclusive();
         solution.replay(&mut self.engine.clone(), instrs, |at, in_flight| {
             for wait in program.waits(&program[at]).filter(|&wait| may_change(at, wait)) {
-                let count = self.decide(at, wait, in_flight);
+                let count = self.decide(&mut search, at, wait, in_flight);
                 if count != Some(wait.count) {
                     self.decided.insert((at, wait.counter), count);
                     found.push(Weakening { at, wait, count });
@@ -83,7 +82,7 @@ impl<'a> Slack<'a> {
         found
     }
 
-    fn decide(&mut self, at: InstrId, wait: Wait, in_flight: &InFlight) -> Option<u8> {
+    fn decide(&mut self, search: &mut Search<Pending>, at: InstrId, wait: Wait, in_flight: &InFlight) -> Option<u8> {
         let escaped = self.escaped.get(&at).map_or(&[][..], |escaped| escaped);
         let mut retired: Vec<Pending> =
             in_flight.iter().chain(escaped).filter(|it| it.cover.by(wait)).copied().collect();
@@ -96,7 +95,7 @@ impl<'a> Slack<'a> {
                 continue;
             }
             followed.push(pending);
-            match self.fate(at, wait.counter, pending) {
+            match self.fate(search, at, wait.counter, pending) {
                 None => count = Some(weakest(&pending)),
                 Some(ends) => {
                     // Round a loop it comes back to this very wait, older, and is followed again from here.
@@ -124,46 +123,32 @@ impl<'a> Slack<'a> {
     }
 
     /// Follows an operation along every path from `from`, whose wait on `counter` is left out.
-    fn fate(&mut self, from: InstrId, counter: u8, pending: Pending) -> Fate {
-        let (program, mut ends, mut steps) = (self.engine.program, SmallVec::new(), 0);
-        let mut paths = SmallVec::<[(BlockId, InstrId, Pending); 4]>::new();
-        self.seen.clear();
-        paths.push((self.cfg.block_of(from), from, pending));
-        'paths: while let Some((block, start, mut pending)) = paths.pop() {
-            if self.keep == Keep::MemoryOrder && !self.leads_to_fence()[block as usize] {
-                continue;
+    fn fate(&self, search: &mut Search<Pending>, from: InstrId, counter: u8, pending: Pending) -> Fate {
+        let (program, mut ends, mut is_first) = (self.engine.program, SmallVec::new(), true);
+        let matters = |block: BlockId| self.keep != Keep::MemoryOrder || self.leads_to_fence()[block as usize];
+        let visit = |at: InstrId, pending: &mut Pending| {
+            let is_first = std::mem::take(&mut is_first);
+            if self.retires(at, pending, is_first.then_some(counter)) {
+                // Another wait of the same instruction sees this operation without being handed it.
+                ends.extend((!is_first).then_some((at, *pending)));
+                return Step::Stop;
             }
-            let block = &self.cfg[block];
-            for at in start..block.instrs.end {
-                steps += 1;
-                if self.retires(at, &pending, (steps == 1).then_some(counter)) {
-                    // Another wait of the same instruction sees this operation without being handed it.
-                    ends.extend((steps > 1).then_some((at, pending)));
-                    continue 'paths;
-                }
-                let is_used = self.engine.needs(at, &pending);
-                if is_used && self.keep == Keep::MemoryOrder && !program[at].flags.contains(Flags::FENCE) {
-                    continue 'paths;
-                }
-                if is_used || steps > HORIZON || program[at].flags.intersects(Flags::FENCE | Flags::UNKNOWN) {
-                    return None;
-                }
-                if !self.engine.carry(at, &mut pending) {
-                    continue 'paths;
-                }
+            let (is_used, flags) = (self.engine.needs(at, pending), program[at].flags);
+            if is_used && self.keep == Keep::MemoryOrder && !flags.contains(Flags::FENCE) {
+                Step::Stop
+            } else if is_used || flags.intersects(Flags::FENCE | Flags::UNKNOWN) {
+                Step::Found
+            } else if !self.engine.carry(at, pending) {
+                Step::Stop
+            } else if self.cfg.ends_block(at) && self.just_ends(self.cfg.block_at(at)) {
+                Step::Found
+            } else {
+                Step::Go
             }
-            if self.just_ends(block) {
-                return None;
-            }
-            for &next in &block.successors {
-                let earlier = self.seen.entry(next).or_default();
-                if !earlier.iter().any(|earlier| pending.is_safer_than(earlier)) {
-                    earlier.push(pending);
-                    paths.push((next, self.cfg[next].instrs.start, pending));
-                }
-            }
-        }
-        Some(ends)
+        };
+        let is_free = !matters(self.cfg.block_of(from))
+            || search.run_across(from, pending, |_, next, _| matters(next), visit) == Outcome::NotFound;
+        is_free.then_some(ends)
     }
 
     /// Such code is a fragment, and what follows it is unknown.
@@ -186,7 +171,7 @@ impl<'a> Slack<'a> {
     }
 
     /// How far down its block a wait could move, and the count that it would have there.
-    pub fn latest(&mut self, at: InstrId, wait: Wait, in_flight: &InFlight) -> Option<(InstrId, Wait)> {
+    pub fn latest(&self, at: InstrId, wait: Wait, in_flight: &InFlight) -> Option<(InstrId, Wait)> {
         let (program, end) = (self.engine.program, self.cfg.block_at(at).instrs.end);
         let mut retired: Vec<Pending> = in_flight.iter().filter(|it| it.cover.by(wait)).copied().collect();
         for next in (at..end).take(HORIZON) {

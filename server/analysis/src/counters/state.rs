@@ -2,7 +2,8 @@
 
 use super::{Counters, MAX_COUNTERS};
 use crate::dataflow::{Renumber, State};
-use crate::{Access, Event, InstrId, Regs, Splice, Wait};
+use crate::paths::Carried;
+use crate::{Access, Event, InstrId, Program, Regs, Splice, Wait};
 
 /// Where paths meet, one register keeps this many producers apart. Further ones only weaken their cover.
 const MAX_WITNESSES: u8 = 4;
@@ -123,9 +124,10 @@ impl Pending {
         }
     }
 
-    /// Whether `other` holds the same registers, and every wait that covers it covers this too.
-    pub fn is_safer_than(&self, other: &Self) -> bool {
-        self.same_slot(other) && self.cover.min(other.cover) == other.cover
+    /// Whether a wait of this instruction retires it.
+    #[inline]
+    pub fn is_retired_by(&self, program: &Program, at: InstrId) -> bool {
+        program.waits(&program[at]).any(|wait| self.cover.by(wait))
     }
 
     #[inline]
@@ -144,6 +146,14 @@ impl Pending {
     pub(super) fn outlasts(&self, older: &Self) -> bool {
         (self.queue == older.queue) & (self.hold == older.hold) & self.regs.contains(older.regs)
             && self.cover.min(older.cover) == self.cover
+    }
+}
+
+impl Carried for Pending {
+    /// It is if both hold the same registers, and every wait that covers the earlier covers this too.
+    #[inline]
+    fn is_covered_by(&self, earlier: &Self) -> bool {
+        self.same_slot(earlier) && self.cover.min(earlier.cover) == earlier.cover
     }
 }
 

@@ -63,10 +63,7 @@ fn comment_removal(source: &Source, annotation: Span) -> Option<Edit> {
 /// The strongest of the added waits on each counter.
 pub(super) fn waits_of(changes: &[Change]) -> Vec<Wait> {
     let wait = |change: &Change| if let Change::Wait { wait, .. } = *change { Some(wait) } else { None };
-    let mut waits: Vec<Wait> = changes.iter().filter_map(wait).collect();
-    waits.sort();
-    waits.dedup_by_key(|wait| wait.counter);
-    waits
+    Wait::strongest(changes.iter().filter_map(wait))
 }
 
 /// Names the changes at the first instruction. There is at least one.

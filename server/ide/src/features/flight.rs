@@ -1,17 +1,16 @@
 //! Operations in flight: what a wait retires, what becomes of an operation, and what to call it.
 
 use gpuasm_analysis::counters::{Counters, Hold, Pending};
+use gpuasm_analysis::paths::{Direction, Search, Step};
 use gpuasm_analysis::{Flags, InstrId, Regs, Wait};
 use gpuasm_isa::Check;
-use rustc_hash::FxHashMap;
 
 use super::cursor::is_explicit;
 use super::words::listed;
 
 /// An operation is followed over this many instructions.
 const MAX_STEPS: usize = 4000;
-/// Paths reach a block with different counts; this many of them are followed.
-const MAX_VISITS: u8 = 4;
+
 const MAX_LOOK_BACK: usize = 256;
 const MAX_NAMED_RUNS: usize = 2;
 
@@ -30,10 +29,6 @@ pub fn raised(check: &Check, at: InstrId) -> impl Iterator<Item = &'static str> 
     counters.filter(move |(index, _)| raised >> index & 1 == 1).map(|(_, counter)| counter.name)
 }
 
-pub fn is_retired(check: &Check, at: InstrId, pending: &Pending) -> bool {
-    check.program.waits(&check.program[at]).any(|wait| pending.cover.by(wait))
-}
-
 /// The name of these registers, if an operand of the instruction names them.
 pub fn registers(check: &Check, at: InstrId, regs: Regs) -> Option<String> {
     let instr = &check.program[at];
@@ -43,7 +38,7 @@ pub fn registers(check: &Check, at: InstrId, regs: Regs) -> Option<String> {
 
 /// The operations that the waits of `at` retire.
 pub fn retired<'a>(check: &Check, at: InstrId, in_flight: impl IntoIterator<Item = &'a Pending>) -> Vec<Pending> {
-    let tracked = in_flight.into_iter().filter(|pending| is_retired(check, at, pending));
+    let tracked = in_flight.into_iter().filter(|pending| pending.is_retired_by(check.program, at));
     let all: Vec<Pending> = tracked.flat_map(|&pending| with_forgotten(check, pending)).collect();
     operations(&all)
 }
@@ -145,32 +140,16 @@ pub struct Fate {
 
 /// Follows an operation that is in flight after `at`.
 pub fn fate(check: &Check, at: InstrId, pending: Pending) -> Fate {
-    let (cfg, mut engine, mut fate) = (check.cfg, check.counter_engine(), Fate::default());
-    let (mut visits, mut steps) = (FxHashMap::default(), 0..MAX_STEPS);
-    let mut work = vec![(cfg.block_of(at), at + 1, pending)];
-    'paths: while let Some((block, first, mut pending)) = work.pop() {
-        for at in first..cfg[block].instrs.end {
-            if steps.next().is_none() {
-                break 'paths;
-            }
-            if is_retired(check, at, &pending) {
-                fate.waits.push(at);
-                continue 'paths;
-            }
-            let is_needed = engine.needs(at, &pending);
-            fate.is_needed |= is_needed;
-            if is_needed || !engine.carry(at, &mut pending) {
-                continue 'paths;
-            }
+    let (engine, mut fate) = (check.counter_engine(), Fate::default());
+    Search::new(check.cfg, Direction::Forward, MAX_STEPS).run(at, pending, |at, pending| {
+        if pending.is_retired_by(check.program, at) {
+            fate.waits.push(at);
+            return Step::Stop;
         }
-        for &next in &cfg[block].successors {
-            let visits = visits.entry(next).or_insert(0);
-            if *visits < MAX_VISITS {
-                *visits += 1;
-                work.push((next, cfg[next].instrs.start, pending));
-            }
-        }
-    }
+        let is_needed = engine.needs(at, pending);
+        fate.is_needed |= is_needed;
+        if !is_needed && engine.carry(at, pending) { Step::Go } else { Step::Stop }
+    });
     fate
 }
 
@@ -179,12 +158,7 @@ pub fn retiring_waits(check: &Check, producer: InstrId, wanted: impl Fn(&Pending
     if check.program.events(&check.program[producer]).next().is_none() {
         return Vec::new();
     }
-    let block = check.cfg.block_at(producer);
-    let next = match block.successors.first() {
-        _ if producer + 1 < block.instrs.end => producer + 1,
-        Some(&successor) => check.cfg[successor].instrs.start,
-        None => return Vec::new(),
-    };
+    let Some(&next) = check.cfg.after(producer).first() else { return Vec::new() };
     let in_flight = check.in_flight_before(next);
     let started = in_flight.iter().filter(|pending| pending.producer == producer && wanted(pending));
     let mut waits: Vec<InstrId> = started.flat_map(|&pending| fate(check, producer, pending).waits).collect();

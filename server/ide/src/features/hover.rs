@@ -137,7 +137,7 @@ fn register(check: &Check, at: InstrId, access: &Access) -> String {
     let in_flight = check.in_flight_before(at);
     let clashes = |it: &&Pending| it.regs.overlaps(access.regs) && (access.write || it.hold == Hold::Result);
     let unfinished =
-        flight::operations(in_flight.iter().filter(clashes).filter(|it| !flight::is_retired(check, at, it)));
+        flight::operations(in_flight.iter().filter(clashes).filter(|it| !it.is_retired_by(check.program, at)));
     for pending in unfinished.iter().take(MAX_WRITES) {
         let (noun, line) = (flight::noun(check, pending), escaped(&check.line_name(pending.producer)));
         let cover = match pending.cover.options().next() {
@@ -212,7 +212,7 @@ fn instruction(check: &Check, at: InstrId) -> String {
 fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
     let in_flight = check.in_flight_before(at);
     let mut queued = flight::retired(check, at, in_flight.iter());
-    queued.extend(flight::operations(in_flight.iter().filter(|it| !flight::is_retired(check, at, it))));
+    queued.extend(flight::operations(in_flight.iter().filter(|it| !it.is_retired_by(check.program, at))));
     queued.retain(|it| it.cover.weakest(wait.counter).is_some());
     let name = code_span(&check.machine.wait_name(at, wait));
     if queued.is_empty() {
@@ -226,7 +226,7 @@ fn queue(check: &Check, at: InstrId, wait: Wait) -> String {
             Hold::Source => registers.map(|name| format!(" reading {name}")),
             _ => registers.map(|name| format!(" into {name}")),
         };
-        let fate = if flight::is_retired(check, at, pending) {
+        let fate = if pending.is_retired_by(check.program, at) {
             "**retired**".to_owned()
         } else {
             format!("stays; needs {}", code_span(&flight::wait_names(check, at, pending.cover.weakest(wait.counter))))

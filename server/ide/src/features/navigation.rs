@@ -85,12 +85,10 @@ fn partners(check: &Check, at: InstrId) -> Vec<InstrId> {
 }
 
 fn branch_targets(names: Names, check: &Check, at: InstrId) -> Vec<Place> {
-    let block = check.cfg.block_at(at);
-    let starts = block.successors.iter().map(|&next| check.cfg[next].instrs.start);
     let place = |target| {
         let labels = check.program.marks_at(target).iter();
         let label = labels.rev().find(|it| matches!(NameKind::of(it), Some(NameKind::Label | NameKind::Kernel)));
         label.map_or_else(|| check.span(target).into(), |label| names.place(label))
     };
-    starts.filter(|&start| block.instrs.end == at + 1 && start != at + 1).map(place).collect()
+    check.cfg.after(at).into_iter().filter(|&start| start != at + 1).map(place).collect()
 }

@@ -7,7 +7,7 @@ use gpuasm_syntax::Span;
 
 use super::names::{NameKind, Names};
 use super::words::{readable, stems, words};
-use super::{cursor, flight, outline};
+use super::{cursor, outline};
 use crate::Analysis;
 
 /// In order of rank, where two start at one place.
@@ -35,7 +35,7 @@ pub fn tokens(analysis: Analysis, lines: Range<u32>) -> Vec<(Span, TokenKind)> {
         for access in cursor::operands(&check, at) {
             let mut results = in_flight.iter().filter(|it| it.hold == Hold::Result && it.regs.overlaps(access.regs));
             let is_in_flight =
-                (access.write && access.held_by != 0) || results.any(|it| !flight::is_retired(&check, at, it));
+                (access.write && access.held_by != 0) || results.any(|it| !it.is_retired_by(check.program, at));
             let kind = if is_in_flight { TokenKind::RegisterInFlight } else { TokenKind::Register };
             tokens.push((check.access_span(at, access), kind));
         }

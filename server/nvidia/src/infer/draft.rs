@@ -1,14 +1,13 @@
 //! A copy of one kernel, or of part of one, whose control fields can be changed without any text.
 
-use std::cell::Cell;
-
 use gpuasm_analysis::counters::{self, Conflict, Note};
+use gpuasm_analysis::paths::Reserve;
 use gpuasm_analysis::{Access, Cfg, Flags, Flow, Instr, InstrId, Kernel, Links, Program, Regs, Sync, Wait, distances};
 
 use crate::control::{Control, MAX_STALL, SCOREBOARDS};
 use crate::detail::{Detail, Traits};
 use crate::latency::Port;
-use crate::model::Graph;
+use crate::model::{Graph, reserve};
 use crate::queue::{self, GROUP_COUNTER, Queue, Syncs};
 use crate::table::{self, Role};
 
@@ -18,7 +17,7 @@ pub struct Draft<'a> {
     first: InstrId,
     program: Program,
     cfg: Cfg,
-    searched: Cell<usize>,
+    reserve: Reserve,
     pub fields: Vec<Control>,
 }
 
@@ -27,8 +26,14 @@ impl<'a> Draft<'a> {
     pub fn new(original: Graph<'a>, kernel: &Kernel) -> Self {
         let first = kernel.instrs.start;
         let fields = vec![Control { stall: 1, ..Control::default() }; kernel.instrs.len()];
-        let mut draft =
-            Self { original, first, program: Program::default(), cfg: Cfg::default(), searched: Cell::new(0), fields };
+        let mut draft = Self {
+            original,
+            first,
+            program: Program::default(),
+            cfg: Cfg::default(),
+            reserve: Reserve::new(0, 0),
+            fields,
+        };
         let mut links = Links::default();
         for block in original.cfg.blocks_of(&kernel.instrs).map(|block| &original.cfg[block]) {
             if block.instrs.end > kernel.instrs.end {
@@ -45,7 +50,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn graph(&self) -> Graph<'_> {
-        Graph { program: &self.program, cfg: &self.cfg, searched: Some(&self.searched) }
+        Graph { program: &self.program, cfg: &self.cfg, reserve: Some(&self.reserve) }
     }
 
     /// Whether the text gives this instruction no field.
@@ -56,7 +61,7 @@ impl<'a> Draft<'a> {
     /// Whether code that the text does not show runs next, and so may use any register.
     fn hands_over(&self, at: InstrId) -> bool {
         let instr = &self.original.program[at];
-        let returns = || self.original.after(at).len() == usize::from(instr.flow == Flow::Branch);
+        let returns = || self.original.cfg.after(at).len() == usize::from(instr.flow == Flow::Branch);
         match table::of(instr).role {
             Role::Call => instr.flags.contains(Flags::DRAINS),
             Role::Return => returns(),
@@ -67,7 +72,7 @@ impl<'a> Draft<'a> {
 
     fn rebuild(&mut self, with_handovers: bool) {
         let original = self.original.program;
-        (self.program, self.searched) = Default::default();
+        self.program = Program::default();
         for (at, &control) in (self.first..).zip(&self.fields) {
             let (instr, old) = (&original[at], self.original.detail(at));
             // A stall past the limit stands for NOPs, and those end every fixed latency but a matrix operation's.
@@ -86,6 +91,7 @@ impl<'a> Draft<'a> {
             let accesses = if takes_all { &everything } else { original.accesses(instr) };
             self.program.push(copy, accesses.iter().copied(), &syncs);
         }
+        self.reserve = reserve(&self.program);
     }
 
     pub fn conflicts(&mut self) -> Vec<Conflict> {
@@ -100,7 +106,7 @@ impl<'a> Draft<'a> {
     pub fn pad(&mut self) -> bool {
         self.rebuild(false);
         let (graph, mut solution) = (
-            Graph { program: &self.program, cfg: &self.cfg, searched: Some(&self.searched) },
+            Graph { program: &self.program, cfg: &self.cfg, reserve: Some(&self.reserve) },
             distances::Solution::default(),
         );
         let _ = solution.solve(&self.cfg, &mut distances::Engine::new(&graph));

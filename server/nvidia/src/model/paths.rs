@@ -3,11 +3,9 @@
 //! The engines join all paths. ptxas knows more: that `@P0` and `@!P0` exclude each other until P0 is written,
 //! which way a branch on P0 then goes, and that a subroutine returns to its own caller.
 
-use std::cell::Cell;
-use std::collections::VecDeque;
+use gpuasm_analysis::paths::{Carried, Direction, Outcome, Reserve, Search, Step};
+use gpuasm_analysis::{Access, BlockId, Flow, InstrId, Program};
 
-use gpuasm_analysis::{Access, BlockId, Flow, InstrId};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Graph;
@@ -23,8 +21,7 @@ const MAX_STEPS: usize = 200_000;
 const OWN_STEPS: usize = 128;
 const SHARED_STEPS: usize = 20_000_000;
 const SHARED_STEPS_PER_INSTR: usize = 200;
-/// After this many visits to a block, further ones forget what they know of predicates.
-const MAX_VISITS: usize = 16;
+
 const MAX_CALL_DEPTH: usize = 4;
 
 /// The predicates whose values are known on a path, a bit each.
@@ -60,10 +57,20 @@ struct Path<T> {
     hazard: T,
 }
 
-/// What a path carries from the producer.
-pub trait Carried: Copy {
-    /// Whether every conflict that this can still have, `other` can have too.
-    fn is_safer_than(&self, other: &Self) -> bool;
+impl<T: Carried> Carried for Path<T> {
+    fn is_covered_by(&self, earlier: &Self) -> bool {
+        self.facts.implies(earlier.facts)
+            && self.returns == earlier.returns
+            && self.hazard.is_covered_by(&earlier.hazard)
+    }
+
+    fn generalise(&mut self) {
+        self.facts = Facts::default();
+    }
+}
+
+pub fn reserve(program: &Program) -> Reserve {
+    Reserve::new(OWN_STEPS, SHARED_STEPS + SHARED_STEPS_PER_INSTR * program.instrs.len())
 }
 
 /// The hazard's view of one instruction: `arrive` is before its accesses and `leave` after. False ends the path.
@@ -88,49 +95,21 @@ impl Graph<'_> {
             return true;
         }
         let facts = Facts::default().assuming(own_guard, true).unwrap_or_default().forgetting(self.written(producer));
-        let mut paths =
-            VecDeque::from([(first, producer + 1, Path { facts, returns: SmallVec::new(), hazard: start() })]);
-        let (mut seen, mut steps) = (FxHashMap::<BlockId, Vec<Path<T>>>::default(), 0);
-        'paths: while let Some((block, from, mut path)) = paths.pop_front() {
-            for at in from..self.cfg[block].instrs.end {
-                steps += 1;
-                if !walker.arrive(at, &path.hazard) {
-                    continue 'paths;
-                }
-                if self.gives_up(steps) || (at == consumer && path.facts.assuming(guard, true).is_some()) {
-                    return true;
-                }
-                if !walker.leave(at, &mut path.hazard) {
-                    continue 'paths;
-                }
-                if path.facts.known != 0 {
-                    path.facts = path.facts.forgetting(self.written(at));
-                }
+        let visit = |at, path: &mut Path<T>| {
+            if !walker.arrive(at, &path.hazard) {
+                return Step::Stop;
             }
-            self.branch(block, &path, |next, mut path| {
-                let earlier = seen.entry(next).or_default();
-                steps += earlier.len();
-                if earlier.len() >= MAX_VISITS {
-                    path.facts = Facts::default();
-                }
-                let is_covered = |old: &Path<T>| {
-                    path.facts.implies(old.facts)
-                        && path.returns == old.returns
-                        && path.hazard.is_safer_than(&old.hazard)
-                };
-                if !earlier.iter().any(is_covered) {
-                    earlier.push(path.clone());
-                    paths.push_back((next, self.cfg[next].instrs.start, path));
-                }
-            });
-        }
-        false
-    }
-
-    fn gives_up(&self, steps: usize) -> bool {
-        let reserve = SHARED_STEPS + SHARED_STEPS_PER_INSTR * self.program.instrs.len();
-        let is_used_up = |searched: &Cell<usize>| searched.replace(searched.get() + 1) > reserve;
-        steps > OWN_STEPS && (steps > MAX_STEPS || self.searched.is_some_and(is_used_up))
+            if at == consumer && path.facts.assuming(guard, true).is_some() {
+                return Step::Found;
+            }
+            if path.facts.known != 0 {
+                path.facts = path.facts.forgetting(self.written(at));
+            }
+            if walker.leave(at, &mut path.hazard) { Step::Go } else { Step::Stop }
+        };
+        let path = Path { facts, returns: SmallVec::new(), hazard: start() };
+        let mut search = Search::new(self.cfg, Direction::Forward, MAX_STEPS).drawing_on(self.reserve);
+        search.run_across(producer, path, |block, next, path| self.takes(block, next, path), visit) != Outcome::NotFound
     }
 
     fn written(&self, at: InstrId) -> u16 {
@@ -138,39 +117,32 @@ impl Graph<'_> {
         writes.fold(0, |mask, access| mask | predicate_mask(access.regs))
     }
 
-    /// Calls `visit` for each way out of a block that the path can take.
-    fn branch<T: Clone>(&self, block: BlockId, path: &Path<T>, mut visit: impl FnMut(BlockId, Path<T>)) {
+    /// Whether the path can go from one block to the next. It learns from doing so.
+    fn takes<T>(&self, block: BlockId, next: BlockId, path: &mut Path<T>) -> bool {
         let (last, successors) = (self.cfg[block].instrs.end - 1, &self.cfg[block].successors);
-        let (instr, detail) = (&self.program[last], self.detail(last));
+        let (instr, detail, target) = (&self.program[last], self.detail(last), self.cfg[next].instrs.start);
         let role = table::of(instr).role;
-        let start = |block: &BlockId| self.cfg[*block].instrs.start;
-        let is_return_point = |at: &InstrId| role == Role::Return && successors.iter().any(|next| start(next) == *at);
-        let frame = path.returns.iter().rposition(is_return_point);
-        for next in successors {
-            let mut path = path.clone();
-            let falls = instr.flow == Flow::Branch && start(next) == last + 1;
-            let is_only_way = successors.len() == 1 && role != Role::Exit && role != Role::Return;
-            let facts = match instr.flow {
-                Flow::Branch if !falls => path.facts.assuming(detail.guard, true),
-                Flow::Branch if !is_only_way && !detail.is(Traits::CONDITIONAL) => {
-                    path.facts.assuming(detail.guard, false)
-                }
-                _ => Some(path.facts),
-            };
-            let Some(facts) = facts else { continue };
-            path.facts = facts;
-            if let Some(frame) = frame.filter(|_| !falls) {
-                if path.returns[frame] != start(next) {
-                    continue;
-                }
-                path.returns.truncate(frame);
-            } else if start(next) != last + 1 && is_call(self.program, last, start(next)) {
-                if path.returns.len() == MAX_CALL_DEPTH {
-                    path.returns.remove(0);
-                }
-                path.returns.push(last + 1);
-            }
-            visit(*next, path);
+        let falls = instr.flow == Flow::Branch && target == last + 1;
+        let is_only_way = successors.len() == 1 && role != Role::Exit && role != Role::Return;
+        let facts = match instr.flow {
+            Flow::Branch if !falls => path.facts.assuming(detail.guard, true),
+            Flow::Branch if !is_only_way && !detail.is(Traits::CONDITIONAL) => path.facts.assuming(detail.guard, false),
+            _ => Some(path.facts),
+        };
+        let Some(facts) = facts else { return false };
+        path.facts = facts;
+        let is_return_point = |at: &InstrId| role == Role::Return && self.cfg.after(last).contains(at);
+        if let Some(frame) = path.returns.iter().rposition(is_return_point).filter(|_| !falls) {
+            let returns_there = path.returns[frame] == target;
+            path.returns.truncate(frame);
+            return returns_there;
         }
+        if target != last + 1 && is_call(self.program, last, target) {
+            if path.returns.len() == MAX_CALL_DEPTH {
+                path.returns.remove(0);
+            }
+            path.returns.push(last + 1);
+        }
+        true
     }
 }

@@ -5,7 +5,7 @@ use gpuasm_analysis::dataflow::Analysis;
 use gpuasm_analysis::{Access, Chip, InstrId};
 
 use super::Graph;
-use super::paths::{Carried, Walker};
+use super::paths::Walker;
 use crate::chip;
 use crate::control::Notation;
 use crate::detail::Traits;
@@ -66,19 +66,13 @@ impl Graph<'_> {
         let is_movable =
             |at: &InstrId| self.detail(*at).is(Traits::SCHEDULED) && self.detail(*at).notation == Notation::Maxas;
         let mut rest = (at..self.program.len()).take(SCHEDULE_WINDOW).take_while(is_movable);
-        rest.any(|later| self.program.waits(&self.program[later]).any(|wait| pending.cover.by(wait)))
-    }
-}
-
-impl Carried for Pending {
-    fn is_safer_than(&self, other: &Self) -> bool {
-        Pending::is_safer_than(self, other)
+        rest.any(|later| pending.is_retired_by(self.program, later))
     }
 }
 
 impl Walker<Pending> for (Graph<'_>, Engine<'_>) {
     fn arrive(&mut self, at: InstrId, pending: &Pending) -> bool {
-        !self.0.program.waits(&self.0.program[at]).any(|wait| pending.cover.by(wait))
+        !pending.is_retired_by(self.0.program, at)
     }
 
     fn leave(&mut self, at: InstrId, pending: &mut Pending) -> bool {

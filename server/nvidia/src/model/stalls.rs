@@ -2,10 +2,11 @@
 
 use gpuasm_analysis::counters::Hazard;
 use gpuasm_analysis::distances::{Armed, Model, NEVER, Probe, Profile, Requirement, Shortfall};
+use gpuasm_analysis::paths::{Carried, Direction, Search, Step};
 use gpuasm_analysis::{Access, Flags, Flow, Instr, InstrId, Regs};
 
 use super::Graph;
-use super::paths::{Carried, Walker};
+use super::paths::Walker;
 use crate::chip;
 use crate::control::scoreboards_in;
 use crate::detail::{Detail, Traits};
@@ -137,8 +138,8 @@ impl Model for Graph<'_> {
 struct Owed(u8);
 
 impl Carried for Owed {
-    fn is_safer_than(&self, other: &Self) -> bool {
-        self.0 <= other.0
+    fn is_covered_by(&self, earlier: &Self) -> bool {
+        self.0 <= earlier.0
     }
 }
 
@@ -175,26 +176,23 @@ impl Graph<'_> {
     /// The instructions just before the consumer whose stalls must grow to mend a shortfall, and by how much.
     pub fn padding_for(&self, shortfall: &Shortfall) -> Vec<(InstrId, u8)> {
         let needed = shortfall.requirement.distance;
-        match self.before(shortfall.at)[..] {
+        match self.cfg.before(shortfall.at)[..] {
             [only] => vec![(only, shortfall.missing())],
             ref several => {
-                let missing = |last| Some((last, needed - self.distance(shortfall.armed.producer, last, needed)?));
+                let missing = |last| Some((last, self.owed(shortfall.armed.producer, last, needed)?));
                 several.iter().copied().filter_map(missing).collect()
             }
         }
     }
 
-    /// The least sum of stalls from `producer` through `last`, if that is below `limit`.
-    fn distance(&self, producer: InstrId, last: InstrId, limit: u8) -> Option<u8> {
-        let mut best = rustc_hash::FxHashMap::default();
-        let mut paths = vec![(last, 0u8)];
-        while let Some((at, after)) = paths.pop() {
-            let sum = after.saturating_add(self.ticks(at));
-            if sum < *best.get(&at).unwrap_or(&limit) {
-                best.insert(at, sum);
-                paths.extend(self.before(at).into_iter().map(|earlier| (earlier, sum)));
-            }
-        }
-        best.get(&producer).copied()
+    /// The most that the stalls from `producer` through `last` fall short of `needed`, if they do.
+    fn owed(&self, producer: InstrId, last: InstrId, needed: u8) -> Option<u8> {
+        let mut most = None;
+        Search::new(self.cfg, Direction::Backward, usize::MAX).inclusive().run(last, Owed(needed), |at, Owed(owed)| {
+            *owed = owed.saturating_sub(self.ticks(at));
+            most = most.max(Some(*owed).filter(|&owed| owed > 0 && at == producer));
+            if *owed > 0 { Step::Go } else { Step::Stop }
+        });
+        most
     }
 }

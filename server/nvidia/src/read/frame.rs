@@ -118,7 +118,7 @@ impl Frame {
         let usual = line[skip_blanks(line.as_bytes(), 0)..].strip_prefix("/* 0x").and_then(|it| it.strip_suffix(" */"));
         usual.and_then(word_of).map(Some).or_else(|| {
             let frame = Self::of_listing(line, 0);
-            frame.is_lone_word().then(|| frame.word_value)
+            frame.is_lone_word().then_some(frame.word_value)
         })
     }
 

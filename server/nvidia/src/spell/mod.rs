@@ -62,7 +62,7 @@ pub fn title(check: &Check, change: &Change) -> String {
 pub fn depbar_to_tighten(graph: Graph, at: InstrId, wait: Wait) -> Option<InstrId> {
     let program = graph.program;
     let earlier =
-        std::iter::successors(Some(at), |&at| if let [only] = graph.before(at)[..] { Some(only) } else { None });
+        std::iter::successors(Some(at), |&at| if let [only] = graph.cfg.before(at)[..] { Some(only) } else { None });
     for at in earlier.skip(1).take(LOOK_BACK as usize) {
         if program.waits(&program[at]).any(|own| own.counter == wait.counter && own.count > 0) {
             return program.waits(&program[at]).any(|own| own.count > wait.count).then_some(at);
@@ -172,7 +172,7 @@ impl<'a> Plan<'a> {
         }
         let signals = mask_of(field.read_barrier) | mask_of(field.write_barrier);
         let closes_group = program.events(instr).any(|event| event.counters >> GROUP_COUNTER & 1 == 1);
-        for next in if signals != 0 || closes_group { self.graph.after(at) } else { Vec::new() } {
+        for next in if signals != 0 || closes_group { self.graph.cfg.after(at) } else { Default::default() } {
             let next = (next..program.len()).find(|&at| table::of(&program[at]).role != Role::Nop).unwrap_or(next);
             self.field(next).waits |= signals;
             let all = Wait { counter: GROUP_COUNTER, count: 0 };

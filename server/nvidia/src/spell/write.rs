@@ -35,7 +35,7 @@ pub(super) fn edits(code: &Code, plan: &Plan) -> Vec<Edit> {
     let mut nops = BTreeMap::<InstrId, u8>::new();
     for (&at, &control) in plan.fields.iter().filter(|(at, _)| is_writable(**at) && !plan.deleted.contains(at)) {
         writer.field(at, control.capped());
-        for next in if control.stall > MAX_STALL { plan.graph.after(at) } else { Vec::new() } {
+        for next in if control.stall > MAX_STALL { plan.graph.cfg.after(at) } else { Default::default() } {
             let cycles = nops.entry(next).or_default();
             *cycles = (control.stall - MAX_STALL).max(*cycles);
         }
