@@ -108,7 +108,7 @@ def main() -> None:
         rows = map(bench.report_row, [size for size in args.sizes if size <= LARGE])
         table("`report` beside llvm-mca, on one block", ["Instructions", "gpuasm", "llvm-mca", "Speed"], rows)
     if "server" in args.parts:
-        requests.report(bench.binary, args.folder, [case for case in cases if case.form in ("block", "loops", "macros")])
+        requests.report(bench.binary, args.folder, [case for case in cases if case.form in ("block", "loops", "faults", "macros")])
 
 
 if __name__ == "__main__":

@@ -110,6 +110,7 @@ impl Notation {
     }
 
     /// Reads a field that is written as text. The flag says that it leaves the stall to the assembler.
+    #[inline(always)]
     pub fn parse(self, text: &str) -> Result<(Control, bool), String> {
         match self {
             Self::Maxas | Self::Turingas => self.parse_short(text),
@@ -137,7 +138,7 @@ impl Notation {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn barrier(self, text: &str) -> Result<Option<u8>, String> {
         let (first, last) = (self.number(0), self.number(SCOREBOARDS - 1));
         match *text.as_bytes() {
@@ -147,6 +148,7 @@ impl Notation {
         }
     }
 
+    #[inline(always)]
     fn parse_bracketed(self, text: &str) -> Result<Control, String> {
         let malformed = || "a control field looks like [B0-2---:R1:W-:Y:S04]".to_owned();
         let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).ok_or_else(malformed)?;
@@ -172,8 +174,16 @@ impl Notation {
         Ok(Control { waits, read_barrier, write_barrier, yields: yield_flag(yields)?, stall: stall_count(stall, 10)? })
     }
 
+    #[inline(always)]
     fn parse_short(self, text: &str) -> Result<(Control, bool), String> {
-        let mut fields = text.split([':']);
+        let mut rest = Some(text);
+        // `split` is slow on parts this short.
+        let mut fields = std::iter::from_fn(|| {
+            let text = rest?;
+            let (field, others) = text.split_at(text.bytes().position(|byte| byte == b':').unwrap_or(text.len()));
+            rest = others.get(1..);
+            Some(field)
+        });
         let [Some(mask), Some(read), Some(write), Some(yields), Some(stall), None] = [(); 6].map(|()| fields.next())
         else {
             return Err("a control field has five parts, wait:read:write:yield:stall, as in 05:2:-:Y:4".into());
@@ -210,7 +220,7 @@ impl Notation {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn yield_flag(text: &str) -> Result<bool, String> {
     match text {
         "Y" | "y" => Ok(true),
@@ -219,7 +229,7 @@ fn yield_flag(text: &str) -> Result<bool, String> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn stall_count(text: &str, radix: u32) -> Result<u8, String> {
     let most = if radix == 16 { "f" } else { "15" };
     let stall = u8::from_str_radix(text, radix).ok().filter(|stall| *stall <= MAX_STALL);

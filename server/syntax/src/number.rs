@@ -8,7 +8,8 @@ use wide::{u8x16, u16x8};
 pub fn small_number(digits: &[u8]) -> Option<u16> {
     let len = digits.len();
     let weights: [u16; 2] = *[[0, 0], [10, 0], [100, 10]].get(len.wrapping_sub(1))?;
-    let [first, middle, last] = [0, len / 2, len - 1].map(|at| u16::from(digits[at].wrapping_sub(b'0')));
+    let digit = |at: usize| u16::from(digits[at].wrapping_sub(b'0'));
+    let (first, middle, last) = (digit(0), digit(len / 2), digit(len - 1));
     let is_valid = (first.max(middle).max(last) < 10) & ((first != 0) | (len == 1));
     is_valid.then_some(first * weights[0] + middle * weights[1] + last)
 }

@@ -82,7 +82,7 @@ impl Armory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn arm(&mut self, new: Armed) {
         // Hazards that time does not end would pile up; the newest on a register stands for the older.
         if new.reach == [NEVER; 4] || self.len() >= 64 {

@@ -7,7 +7,7 @@ use crate::queue::{self, Queue, Syncs};
 use crate::read::BAD_YIELD;
 
 /// Completes the last instruction with what stands outside its statement.
-#[inline]
+#[inline(always)]
 pub fn add_control(outside: Detail, out: &mut Program) {
     let at = out.len() - 1;
     let instr = &mut out.instrs[at as usize];

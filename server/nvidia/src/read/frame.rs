@@ -179,6 +179,7 @@ pub fn label_at(text: &str) -> Option<&str> {
     .then_some(name)
 }
 
+#[inline(always)]
 fn control_at(bytes: &[u8], at: usize) -> Option<Range<usize>> {
     let bracketed = bytes.get(at) == Some(&b'[');
     let first = at + usize::from(bracketed);
