@@ -24,24 +24,32 @@ pub fn read_bytes(reader: impl Read, size_hint: u64) -> io::Result<Vec<u8>> {
 }
 
 /// The lines of a stream, decoded as `Saved` decodes a whole file.
-pub struct Lines<R>(BufReader<DecodeReaderBytes<R, Vec<u8>>>, Vec<u8>);
+pub struct Lines<R> {
+    reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    /// How much of the reader's buffer the last call handed out.
+    lent: usize,
+    /// A line that the buffer did not hold whole.
+    line: Vec<u8>,
+}
 
 impl<R: Read> Lines<R> {
     const BLOCK_BYTES: usize = 128 << 10;
 
     pub fn new(bytes: R) -> Self {
         let as_utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self(BufReader::with_capacity(Self::BLOCK_BYTES, as_utf8), Vec::new())
+        Self { reader: BufReader::with_capacity(Self::BLOCK_BYTES, as_utf8), lent: 0, line: Vec::new() }
     }
 
     /// Some more whole lines; none at the end.
     pub fn more(&mut self) -> io::Result<Cow<'_, str>> {
-        let Self(reader, block) = self;
-        block.clear();
-        block.extend_from_slice(reader.fill_buf()?);
-        reader.consume(block.len());
-        reader.take(MAX_FILE_BYTES).read_until(b'\n', block)?;
-        Ok(UTF_8.decode_without_bom_handling(block).0)
+        let Self { reader, lent, line } = self;
+        reader.consume(*lent);
+        *lent = reader.fill_buf()?.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        line.clear();
+        if *lent == 0 {
+            reader.take(MAX_FILE_BYTES + 1).read_until(b'\n', line)?;
+        }
+        Ok(UTF_8.decode_without_bom_handling(if *lent == 0 { line } else { &reader.buffer()[..*lent] }).0)
     }
 }
 

@@ -115,9 +115,14 @@ impl<'a> Engine<'a> {
     fn ageing(&self, instr: &Instr) -> impl Fn(&mut Pending) -> bool + use<'a> {
         let (Counters { queues, .. }, capacities) = self.counters_of(instr);
         let is_unknown = instr.flags.contains(Flags::UNKNOWN);
-        let effect = |event: Event| (queues[usize::from(event.queue)].follows, Cover::ones(event.counters));
-        let events: SmallVec<[(u64, Cover); 4]> = self.program.events(instr).map(effect).collect();
-        let followed = events.iter().fold(0, |all, (follows, _)| all | follows);
+        let (mut events, mut followed) = (SmallVec::<[(u64, Cover); 4]>::new(), 0);
+        for event in self.program.events(instr) {
+            let follows = queues[usize::from(event.queue)].follows;
+            if follows != 0 {
+                events.push((follows, Cover::ones(event.counters)));
+                followed |= follows;
+            }
+        }
         move |pending| {
             if is_unknown && queues[usize::from(pending.queue)].follows >> pending.queue & 1 == 1 {
                 pending.cover.age_in_doubt(capacities);

@@ -1,5 +1,8 @@
 //! What may be in flight at one point.
 
+use wide::bytemuck::cast;
+use wide::u8x16;
+
 use super::{Counters, MAX_COUNTERS};
 use crate::dataflow::{Renumber, State};
 use crate::paths::Carried;
@@ -30,7 +33,9 @@ impl Cover {
     /// One on each of these counters.
     #[inline]
     pub(super) fn ones(counters: u16) -> Self {
-        Self(std::array::from_fn(|counter| (counters >> counter & 1) as u8))
+        let [low, high] = counters.to_le_bytes().map(|bits| [bits; 8]);
+        let places = u8x16::from_array(std::array::from_fn(|counter| 1 << (counter % 8)));
+        Self((cast::<_, u8x16>([low, high]) & places).min(u8x16::splat(1)).to_array())
     }
 
     #[inline]

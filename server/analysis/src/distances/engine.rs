@@ -52,6 +52,9 @@ impl Armory {
     /// Returns the kinds that are left. Clocks that cannot end a hazard run too, since a requirement may be on any.
     #[inline]
     pub(super) fn tick(&mut self, ticks: Ticks, counts: u64) -> u64 {
+        if self.is_empty() {
+            return 0;
+        }
         let mut counted = ticks;
         counted[OWN_CLOCK] = ticks[OWN_CLOCK].saturating_add(1);
         let (all, mut kept, mut kinds) = (&mut self.0[..], 0, 0);

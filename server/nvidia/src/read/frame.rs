@@ -71,31 +71,37 @@ impl Frame {
     /// The same, but what a log has put before an address or an encoding is passed over.
     #[inline(always)]
     pub fn of_listing(line: &str, at: usize) -> Self {
-        let frame = Self::new(line, at);
-        let is_plain = frame.control.is_some() || frame.address.is_some() || frame.terminated || frame.body.is_empty();
-        if is_plain { frame } else { frame.after_stamp(line) }
+        let mut frame = Self::new(line, at);
+        if frame.control.is_none() && frame.address.is_none() && !frame.terminated && !frame.body.is_empty() {
+            frame.pass_stamp(line);
+        }
+        frame
     }
 
     #[inline(never)]
-    fn after_stamp(self, line: &str) -> Self {
+    fn pass_stamp(&mut self, line: &str) {
         let rest = Self::new(line, self.body.end);
         let prefix = &line[self.body.clone()];
         let is_stamp = !prefix.starts_with(|first: char| first.is_ascii_uppercase() || first == '@')
             || prefix.ends_with([':', ']']);
         if is_stamp && !prefix.starts_with('.') && (rest.address.is_some() || rest.is_lone_word()) {
-            rest
-        } else {
-            self
+            *self = rest;
         }
     }
 
     /// The same, and labels are passed over too.
     pub fn of_instruction(line: &str) -> Self {
         let mut frame = Self::of_listing(line, 0);
-        while let Some(label) = label_at(&line[frame.body.clone()]).filter(|_| frame.control.is_none()) {
+        while let Some(label) = frame.label(line) {
             frame = Self::new(line, frame.body.start + label.len() + 1);
         }
         frame
+    }
+
+    /// The name, if the body starts with a label.
+    #[inline]
+    pub fn label<'a>(&self, line: &'a str) -> Option<&'a str> {
+        if self.control.is_none() && self.address.is_none() { label_at(&line[self.body.clone()]) } else { None }
     }
 
     /// The comment, if it holds NAK's control field.
@@ -169,9 +175,7 @@ fn word_of(digits: &str) -> Option<u64> {
     (len == WORD_DIGITS && digits.len() == len).then_some(word)
 }
 
-/// The name, if the text starts with a label.
-#[inline]
-pub fn label_at(text: &str) -> Option<&str> {
+fn label_at(text: &str) -> Option<&str> {
     let (name, rest) = text.split_at(const { &Alphabet::with(b"_.$#") }.word_len(text.as_bytes()));
     (rest.starts_with(':')
         && !name.starts_with(|first: char| first.is_ascii_digit())

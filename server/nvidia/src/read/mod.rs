@@ -17,7 +17,7 @@ use gpuasm_isa::Settings;
 use gpuasm_isa::rules::UNANALYSED;
 use gpuasm_syntax::Source;
 
-use self::frame::{Frame, label_at};
+use self::frame::Frame;
 use self::names::Names;
 use self::sections::{Included, Section};
 use crate::chip::{self, VOLTA};
@@ -151,9 +151,7 @@ impl Reader {
             return 1;
         }
         let mut frame = Frame::of_listing(line.text, start);
-        while frame.control.is_none()
-            && let Some(label) = label_at(&line.text[frame.body.clone()]).filter(|_| !self.is_nak)
-        {
+        while let Some(label) = frame.label(line.text).filter(|_| !self.is_nak) {
             self.label(line, label, out);
             frame = Frame::new(line.text, line.columns_of(label).end + 1);
         }
