@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dialects import llvm_mc
 from inputs import Case
-from measure import LARGE, measure, table
+from measure import LARGE, seconds, table
 from protocol import Client, Json, position, span
 
 SMALL = 100
@@ -106,7 +106,7 @@ class Session:
 def report(binary: Path, folder: Path, cases: list[Case], places: int = 20) -> None:
     """Prints a table for each size."""
     assembler = {
-        it: measure([*llvm_mc(it.target), "-filetype=null", it.file(binary, folder, LARGE)]).seconds
+        it: seconds([*llvm_mc(it.target), "-filetype=null", it.file(binary, folder, LARGE)])[0]
         for it in {case.baseline for case in cases}
     }
     for size in (SMALL, LARGE):

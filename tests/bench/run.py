@@ -2,7 +2,6 @@
 """Measures gpuasm beside llvm-mc-22 and llvm-mca-22, and prints Markdown tables. Needs GNU time."""
 
 import argparse
-import functools
 import json
 import re
 import subprocess
@@ -11,75 +10,73 @@ from pathlib import Path
 import requests
 from dialects import llvm_mc
 from inputs import CASES, Case
-from measure import LARGE, Usage, measure, table
+from measure import LARGE, Command, peak_mebibytes, seconds, side_by_side, table
 
-SIZES = [100, 10_000, 100_000, 1_000_000]
+SIZES = [100, 10_000, 30_000, 100_000, 1_000_000]
 COMMANDS = ["check --hints", "fix", "fix --tighten", "fix --resync", "fix --serial", "report", "report --format html"]
 
 
 class Bench:
     def __init__(self, binary: Path, folder: Path, sizes: list[int]) -> None:
         self.binary, self.folder, self.sizes = binary, folder, sizes
-        self.check = functools.cache(self.measure_check)
-        self.assembler = functools.cache(self.measure_assembler)
 
     def file(self, case: Case, size: int) -> Path:
         return case.file(self.binary, self.folder, size)
 
+    def check(self, case: Case, size: int) -> Command:
+        return [self.binary, "check", "--format", "json", self.file(case, size)]
+
+    def assembler(self, case: Case, size: int) -> Command:
+        return [*llvm_mc(case.baseline.target), "-filetype=null", self.file(case.baseline, size)]
+
     def instructions(self, case: Case, size: int) -> int:
         """Also makes sure that what is timed is a whole analysis, with findings only where they were put."""
-        command = [str(self.binary), "check", "--format", "json", str(self.file(case, size))]
-        [report] = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["files"]
+        [report] = json.loads(subprocess.run(self.check(case, size), capture_output=True, check=False).stdout)["files"]
         alarms = [it for it in report["diagnostics"] if it["severity"] in ("error", "warning")]
         if report["unanalysed"] or bool(alarms) != (case.form == "faults"):
-            raise SystemExit(f"{command[-1]} is not analysed as expected: {alarms[:1]}")
+            raise SystemExit(f"{self.file(case, size)} is not analysed as expected: {alarms[:1]}")
         return int(report["instructions"])
-
-    def measure_check(self, case: Case, size: int) -> Usage:
-        return measure([self.binary, "check", "--format", "json", self.file(case, size)])
-
-    def measure_assembler(self, case: Case, size: int) -> Usage:
-        return measure([*llvm_mc(case.target), "-filetype=null", self.file(case, size)])
 
     def check_row(self, case: Case) -> list[object]:
         row: list[object] = [case]
         for size in self.sizes:
-            ours, theirs = self.check(case, size), self.assembler(case.baseline, size)
+            ours, theirs = seconds(self.check(case, size), self.assembler(case, size))
             scale = self.instructions(case, size) / self.instructions(case.baseline, size)
-            row.append(f"{ours.seconds * 1000:.0f} ms, {scale * theirs.seconds / ours.seconds:.1f}x")
-        smaller, larger = (self.check(case, size) for size in (self.sizes * 2)[-2:])
-        row.append(f"{larger.seconds / smaller.seconds:.1f}x, {larger.mebibytes / smaller.mebibytes:.1f}x")
-        ours, theirs = self.check(case, LARGE), self.assembler(case.baseline, LARGE)
-        return [*row, f"{ours.mebibytes:.0f} MiB, {ours.mebibytes / theirs.mebibytes:.0%}"]
+            row.append(f"{ours * 1000:.0f} ms, {scale * theirs / ours:.1f}x")
+        last_step = [self.check(case, size) for size in (self.sizes * 2)[-2:]]
+        growths = seconds(*last_step), map(peak_mebibytes, last_step)
+        row.append(", ".join(f"{larger / smaller:.1f}x" for smaller, larger in growths))
+        ours, theirs = peak_mebibytes(self.check(case, LARGE)), peak_mebibytes(self.assembler(case, LARGE))
+        return [*row, f"{ours:.0f} MiB, {ours / theirs:.0%}"]
 
     def command_row(self, case: Case) -> list[object]:
         row: list[object] = [case]
         for command in COMMANDS:
-            arguments = [self.binary, *command.split(), "--target", case.target, "-"]
-            small, large = (measure(arguments, self.file(case, size)).seconds for size in (LARGE // 10, LARGE))
-            row.append(f"{large / self.check(case, LARGE).seconds:.1f}x ({large / small:.0f})")
+            runs = (command, LARGE // 10), (command, LARGE), ("check --format json", LARGE)
+            small, large, check = side_by_side(
+                *(([self.binary, *it.split(), "--target", case.target, "-"], self.file(case, size)) for it, size in runs)
+            )
+            row.append(f"{large / check:.1f}x ({large / small:.0f})")
         return row
 
     def report_row(self, size: int) -> list[object]:
         case = Case("amd", "block")
         simulator = ["llvm-mca-22", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={case.target}", "-iterations=1"]
-        ours, theirs = (measure([*it, self.file(case, size)]) for it in ([str(self.binary), "report"], simulator))
-        return [size, *(f"{it.seconds * 1000:.0f} ms" for it in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}x"]
+        ours, theirs = seconds([self.binary, "report", self.file(case, size)], [*simulator, self.file(case, size)])
+        return [f"{size:,}", *(f"{it * 1000:.0f} ms" for it in (ours, theirs)), f"{theirs / ours:.1f}x"]
 
 
 def compare_files(binary: Path, files: list[Path]) -> None:
     """The first file is AMD assembly, on which llvm-mc sets the pace for all."""
-    check = [str(binary), "check", "--format", "json"]
-    reports = [json.loads(subprocess.check_output([*check, file]))["files"][0] for file in files]
-    assembler = measure([*llvm_mc(reports[0]["target"]), "-filetype=null", files[0]])
-    pace = assembler.seconds / reports[0]["instructions"]
-
-    def row(file: Path, instructions: int) -> list[object]:
-        seconds = measure([*check, file]).seconds
-        return [file.name, f"{instructions:,}", f"{seconds * 1000:.0f} ms", f"{pace * instructions / seconds:.1f}x"]
-
-    rows = (row(file, report["instructions"]) for file, report in zip(files, reports))
-    table(f"llvm-mc takes {assembler.seconds * 1000:.0f} ms on the first", ["File", "Instructions", "`check`", "Speed"], rows)
+    checks: list[Command] = [[binary, "check", "--format", "json", file] for file in files]
+    reports = [json.loads(subprocess.check_output(check))["files"][0] for check in checks]
+    assembler, *times = seconds([*llvm_mc(reports[0]["target"]), "-filetype=null", files[0]], *checks)
+    counts = [report["instructions"] for report in reports]
+    rows = (
+        [file.name, f"{count:,}", f"{time * 1000:.0f} ms", f"{assembler / counts[0] * count / time:.1f}x"]
+        for file, count, time in zip(files, counts, times)
+    )
+    table(f"llvm-mc takes {assembler * 1000:.0f} ms on the first", ["File", "Instructions", "`check`", "Speed"], rows)
 
 
 def main() -> None:
