@@ -24,8 +24,40 @@ bitflags::bitflags! {
         const ORDERS = 1 << 5;
         /// The text of its control field is faulty or ambiguous, so nothing may be written there.
         const GARBLED = 1 << 6;
-/// It ends a group of warpgroup matrix operations.
-const CLOSES_GROUP = 1 << 7;
+        /// It ends a group of warpgroup matrix operations.
+        const CLOSES_GROUP = 1 << 7;
+    }
+}
+
+/// What is certain about the predicates that an instruction writes, whatever the data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    Unknown,
+    Clears,
+    /// They are all `result` if the first predicate among its sources is `deciding`.
+    Combines {
+        deciding: bool,
+        result: bool,
+    },
+}
+
+impl Logic {
+    #[inline]
+    fn from_bits(bits: u8) -> Self {
+        match bits {
+            0 => Self::Unknown,
+            1 => Self::Clears,
+            _ => Self::Combines { deciding: bits & 1 != 0, result: bits & 2 != 0 },
+        }
+    }
+
+    #[inline]
+    fn bits(self) -> u8 {
+        match self {
+            Self::Unknown => 0,
+            Self::Clears => 1,
+            Self::Combines { deciding, result } => 4 | u8::from(result) << 1 | u8::from(deciding),
+        }
     }
 }
 
@@ -36,13 +68,21 @@ pub struct Detail {
     pub notation: Notation,
     pub traits: Traits,
     pub guard: Option<Guard>,
+    pub logic: Logic,
     /// How many lines above it its shared control word stands.
     pub word_distance: u16,
 }
 
 impl Detail {
     pub fn bare(notation: Notation) -> Self {
-        Self { control: Control::default(), notation, traits: Traits::BARE, guard: None, word_distance: 0 }
+        Self {
+            control: Control::default(),
+            notation,
+            traits: Traits::BARE,
+            guard: None,
+            logic: Logic::Unknown,
+            word_distance: 0,
+        }
     }
 
     #[inline]
@@ -50,9 +90,10 @@ impl Detail {
         let byte = |index: u32| (instr.detail >> (8 * index)) as u8;
         Self {
             control: Control::from_bits(instr.detail),
-            notation: Notation::from_repr(byte(3)).unwrap_or(Notation::CuAssembler),
+            notation: Notation::from_repr(byte(3) & 15).unwrap_or(Notation::CuAssembler),
             traits: Traits::from_bits_retain(byte(4)),
             guard: (byte(5) & 32 != 0).then(|| Guard { predicate: byte(5) & 15, negated: byte(5) & 16 != 0 }),
+            logic: Logic::from_bits(byte(3) >> 4),
             word_distance: (instr.detail >> 48) as u16,
         }
     }
@@ -62,6 +103,7 @@ impl Detail {
         let guard = self.guard.map_or(0, |guard| 32 | u8::from(guard.negated) << 4 | guard.predicate);
         self.control.bits()
             | (self.notation as u64) << 24
+            | u64::from(self.logic.bits()) << 28
             | u64::from(self.traits.bits()) << 32
             | u64::from(guard) << 40
             | u64::from(self.word_distance) << 48

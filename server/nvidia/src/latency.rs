@@ -1,8 +1,8 @@
 //! Fixed latencies: the least sum of stall counts between two instructions, by the pair and by generation.
 //!
 //! The figures for sm_75, sm_80 to sm_89 and sm_100 are those that NVIDIA supplied to Mesa's NAK compiler, and those
-//! for sm_50 to sm_62 are from maxas. The other generations borrow from their neighbours. Wherever ptxas leaves less
-//! in NVIDIA's own libraries, the table has what ptxas leaves.
+//! for sm_50 to sm_62 are from maxas. The other generations borrow from their neighbours. Wherever NVIDIA's own
+//! libraries leave less, the table has what they leave.
 
 use std::sync::OnceLock;
 
@@ -188,7 +188,7 @@ const SECTIONS: &[(Hazard, File, &[Row])] = &[
     (ReadAfterWrite, File::Uniform, &[
         (UNIFORM, ANY,                                          [ 0,  0,  0,  6,  6,  6,  6,  6,  6]),
         (UNIFORM, UNIFORM,                                      [ 0,  0,  0,  4,  4,  4,  4,  4,  4]),
-        (UNIFORM, ports!(UniformMove),                          [ 0,  0,  0,  7,  7,  7,  7,  7,  7]),
+        (UNIFORM, ports!(UniformMove),                          [ 0,  0,  0,  7,  6,  6,  7,  7,  7]),
         (UNIFORM, VARIABLE,                                     [ 0,  0,  0,  9,  9,  9,  9,  9,  9]),
         (UNIFORM, ports!(Branch),                               [ 0,  0,  0,  9, 10, 10, 10, 10, 10]),
         (UNIFORM, ports!(UniformConstant),                      [ 0,  0,  0, 12, 12, 12, 12, 12, 12]),

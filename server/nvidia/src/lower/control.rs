@@ -12,7 +12,7 @@ pub fn add_control(outside: Detail, out: &mut Program) {
     let at = out.len() - 1;
     let instr = &mut out.instrs[at as usize];
     let own = Detail::of(instr);
-    let detail = Detail { guard: own.guard, traits: own.traits | outside.traits, ..outside };
+    let detail = Detail { guard: own.guard, logic: own.logic, traits: own.traits | outside.traits, ..outside };
     instr.detail = detail.pack();
     if !instr.flags.contains(Flags::UNKNOWN) && detail.yield_fault(instr.chip).is_some() {
         out.marks.push(Mark { at, origin: instr.origin, kind: MarkKind::Own(BAD_YIELD, 0), name: "".into() });

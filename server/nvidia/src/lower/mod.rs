@@ -14,7 +14,7 @@ pub use self::pipes::is_hedged;
 use self::widths::{Layout, Position};
 use crate::chip::{self, Sm, VOLTA};
 use crate::control::{Notation, SCOREBOARDS};
-use crate::detail::{Detail, Traits};
+use crate::detail::{Detail, Logic, Traits};
 use crate::latency::Port;
 use crate::queue::{GROUP_COUNTER, HOLDS_RESULT, HOLDS_SOURCE, Queue, Syncs};
 
@@ -54,6 +54,7 @@ pub fn lower(
     if !never_runs {
         push_accesses(opcode, statement, pipe, sm, &mut accesses)?;
         push_counted_waits(opcode, statement, &mut syncs)?;
+        detail.logic = logic(opcode, statement).unwrap_or(Logic::Unknown);
         targets::push(opcode, statement, &mut instr, &mut detail, out);
     }
 
@@ -73,6 +74,20 @@ pub fn lower(
 /// Whether an instruction's effects may depend on the value of a number among its operands.
 pub fn heeds_numbers(opcode: &Opcode) -> bool {
     opcode.role != Role::None || matches!(opcode.widths, Widths::PredicateMask | Widths::Texture)
+}
+
+/// Recognises `R2P PR, RZ, mask`, and comparisons such as `ISETP.LT.AND p, q, a, b, !P0`.
+fn logic(opcode: &Opcode, statement: &Statement) -> Option<Logic> {
+    let register = |operand| statement.uses.iter().find(|it| it.operand == operand && statement.results.is_none());
+    match opcode.name {
+        "R2P" => register(1)?.register.unit.is_none().then_some(Logic::Clears),
+        "ISETP" | "FSETP" | "DSETP" | "UISETP" | "UFSETP" if statement.has_any(&["AND", "OR"]) => {
+            let source = register(4).filter(|it| it.register.file.is_predicate() && it.register.unit.is_some())?;
+            let result = statement.has("OR");
+            Some(Logic::Combines { deciding: result != source.negated, result })
+        }
+        _ => None,
+    }
 }
 
 /// How many of the operands, from the first, are results.

@@ -1,5 +1,6 @@
 //! NVIDIA's scoreboards and stall counts, as the shared engines see them.
 
+mod facts;
 mod paths;
 mod scoreboards;
 mod stalls;

@@ -1,15 +1,17 @@
 //! Whether a thread can really get from a producer to a consumer.
 //!
 //! The engines join all paths. ptxas knows more: that `@P0` and `@!P0` exclude each other until P0 is written,
-//! which way a branch on P0 then goes, and that a subroutine returns to its own caller.
+//! which way a branch on P0 then goes, and that a subroutine returns to its own caller. Whoever schedules by hand
+//! also knows that one predicate is false wherever another is.
 
 use gpuasm_analysis::paths::{Carried, Direction, Outcome, Reserve, Search, Step};
-use gpuasm_analysis::{Access, BlockId, Flow, InstrId, Program};
+use gpuasm_analysis::{Access, BlockId, Flags, Flow, InstrId, Program};
 
 use smallvec::SmallVec;
 
 use super::Graph;
-use crate::detail::Traits;
+use super::facts::Facts;
+use crate::detail::{Logic, Traits};
 use crate::flow::is_call;
 use crate::latency::Port;
 use crate::registers::{Guard, predicate_mask};
@@ -23,31 +25,8 @@ const SHARED_STEPS: usize = 20_000_000;
 const SHARED_STEPS_PER_INSTR: usize = 200;
 
 const MAX_CALL_DEPTH: usize = 4;
-
-/// The predicates whose values are known on a path, a bit each.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Facts {
-    known: u16,
-    set: u16,
-}
-
-impl Facts {
-    /// These facts and that `guard` holds, or fails; `None` if they contradict that.
-    fn assuming(self, guard: Option<Guard>, holds: bool) -> Option<Self> {
-        let Some(guard) = guard else { return Some(self) };
-        let bit = 1 << guard.predicate;
-        let value = if holds != guard.negated { bit } else { 0 };
-        (self.known & (self.set ^ value) & bit == 0).then_some(Self { known: self.known | bit, set: self.set | value })
-    }
-
-    fn forgetting(self, predicates: u16) -> Self {
-        Self { known: self.known & !predicates, set: self.set & !predicates }
-    }
-
-    fn implies(self, other: Self) -> bool {
-        self.forgetting(!other.known) == other
-    }
-}
+/// How far above a producer, in its block, the instructions that relate predicates are looked for.
+const MAX_LOOK_BACK: InstrId = 512;
 
 #[derive(Clone)]
 struct Path<T> {
@@ -65,7 +44,7 @@ impl<T: Carried> Carried for Path<T> {
     }
 
     fn generalise(&mut self) {
-        self.facts = Facts::default();
+        self.facts = Facts::NONE;
     }
 }
 
@@ -94,22 +73,53 @@ impl Graph<'_> {
         if (producer..self.cfg[first].instrs.end).contains(&consumer) && producer != consumer && guard.is_none() {
             return true;
         }
-        let facts = Facts::default().assuming(own_guard, true).unwrap_or_default().forgetting(self.written(producer));
-        let visit = |at, path: &mut Path<T>| {
-            if !walker.arrive(at, &path.hazard) {
-                return Step::Stop;
-            }
-            if at == consumer && path.facts.assuming(guard, true).is_some() {
-                return Step::Found;
-            }
-            if path.facts.known != 0 {
-                path.facts = path.facts.forgetting(self.written(at));
-            }
-            if walker.leave(at, &mut path.hazard) { Step::Go } else { Step::Stop }
+        let hazard = start();
+        let mut finds = |facts: Facts, after: &dyn Fn(InstrId, Facts) -> Facts| {
+            let Some(facts) = facts.assuming(own_guard, true) else { return false };
+            let visit = |at, path: &mut Path<T>| {
+                if !walker.arrive(at, &path.hazard) {
+                    return Step::Stop;
+                }
+                if at == consumer && path.facts.assuming(guard, true).is_some() {
+                    return Step::Found;
+                }
+                path.facts = after(at, path.facts);
+                if walker.leave(at, &mut path.hazard) { Step::Go } else { Step::Stop }
+            };
+            let path = Path { facts: after(producer, facts), returns: SmallVec::new(), hazard: hazard.clone() };
+            let mut search = Search::new(self.cfg, Direction::Forward, MAX_STEPS).drawing_on(self.reserve);
+            search.run_across(producer, path, |block, next, path| self.takes(block, next, path), visit)
+                != Outcome::NotFound
         };
-        let path = Path { facts, returns: SmallVec::new(), hazard: start() };
-        let mut search = Search::new(self.cfg, Direction::Forward, MAX_STEPS).drawing_on(self.reserve);
-        search.run_across(producer, path, |block, next, path| self.takes(block, next, path), visit) != Outcome::NotFound
+        // Relations between predicates tell many more paths apart, so they are followed only where guards do not suffice.
+        let forget = |at, facts: Facts| if facts == Facts::NONE { facts } else { facts.forgetting(self.written(at)) };
+        let above = self.cfg[first].instrs.start.max(producer.saturating_sub(MAX_LOOK_BACK))..producer;
+        finds(Facts::NONE, &forget)
+            && finds(above.fold(Facts::NONE, |facts, at| self.after(at, facts)), &|at, facts| self.after(at, facts))
+    }
+
+    fn after(&self, at: InstrId, facts: Facts) -> Facts {
+        if self.program[at].flags.intersects(Flags::UNKNOWN | Flags::DRAINS) {
+            return Facts::NONE;
+        }
+        let written = self.written(at);
+        if written == 0 {
+            return facts;
+        }
+        let (detail, unknown) = (self.detail(at), |facts: Facts| facts.forgetting(written));
+        let run = |facts: Facts| match (detail.logic, self.first_predicate_source(at)) {
+            (Logic::Clears, _) => facts.setting(written, false),
+            (Logic::Combines { deciding, result }, Some(unit)) => {
+                facts.split(Some(Guard::new(unit, !deciding)), |facts| facts.setting(written, result), unknown)
+            }
+            _ => unknown(facts),
+        };
+        facts.split(detail.guard, run, |facts| facts)
+    }
+
+    fn first_predicate_source(&self, at: InstrId) -> Option<u16> {
+        let mut sources = self.program.accesses(&self.program[at]).iter().skip(self.detail(at).guard.iter().len());
+        sources.find(|it| !it.write && predicate_mask(it.regs) != 0).map(|it| it.regs.start)
     }
 
     fn written(&self, at: InstrId) -> u16 {
