@@ -34,8 +34,9 @@ impl Pass<'_> {
         // Only single words are ever written as code that a branch enters; the rest is padding or a table there.
         let position = self.state.position;
         let is_word = matches!(directive, Directive::Values(_));
-        let may_run =
-            position == Position::Reachable || is_word && (position != Position::Unreachable || self.address.is_some());
+        // A listing shows the zeroes between kernels as words, and any other word may be a numeric branch's target.
+let is_listed = self.address.is_some() && arguments.trim_ascii() != "0x00000000";
+let may_run = position == Position::Reachable || is_word && (position != Position::Unreachable || is_listed);
         if !may_run {
             self.state.symbols.advance(bytes);
             let origin = self.origin(line);

@@ -11,6 +11,13 @@ Disassembly of section .text:
 	.long 0xffffffff           // 000000001014: FFFFFFFF expect: unanalysed
 	s_endpgm                   // 000000001018: BFB00000
 		...
+=== gfx1030: zeroes after a kernel's end are padding, but not where they can run
+0000000000001000 <first>:
+	.long 0x00000000           // 000000001000: 00000000 expect: unanalysed
+	s_endpgm                   // 000000001004: BF810000
+	.long 0x00000000           // 000000001008: 00000000
+	.long 0x00000000           // 00000000100C: 00000000
+	.long 0xffffffff           // 000000001010: FFFFFFFF expect: unanalysed
 === gfx900: a dump of RADV's, whose IR is not code, and whose shaders each have their own labels
 shader: MESA_SHADER_COMPUTE
 impl main {
