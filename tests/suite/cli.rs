@@ -208,6 +208,23 @@ fn a_streamed_dump_keeps_its_line_numbers_and_targets() {
 }
 
 #[test]
+fn a_target_comment_at_the_end_of_a_streamed_dump_holds_for_all_of_it() {
+    let padding = format!("{}\n", " ".repeat(999)).repeat(9000);
+    let kernel = format!(
+        "0000000000000000 <kernel>:\n\
+         \tv_readfirstlane_b32 s4, v0 // 000000000000: 7E080500\n\
+         \tglobal_load_dword v1, v0, s[4:5] // 000000000004: DC508000 01040000\n\
+         \ts_endpgm // 00000000000C: BF810000\n{padding}"
+    );
+    let text = format!("k.co:\tfile format elf64-amdgpu\n{kernel}{kernel}// gpuasm: target=gfx900\n");
+    let folder = Folder::new();
+    let ran = folder.write("k.s", &text).run("check --format json k.s");
+    assert_eq!(ran.findings(), ["4 error wait-states", "9008 error wait-states"]);
+    let piped = finish(folder.command("check -"), text.as_bytes());
+    assert!(piped.status == 2 && piped.stderr.contains("--target gfx900"), "{piped:?}");
+}
+
+#[test]
 fn a_streamed_listing_is_not_cut_at_a_kernels_own_label() {
     let padding = format!("{}\n", " ".repeat(999)).repeat(17_000);
     let text = format!(

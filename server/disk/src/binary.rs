@@ -51,9 +51,9 @@ pub fn disassemble(bytes: &[u8]) -> anyhow::Result<Saved> {
             if let Some(at) = listing.windows(copy.len()).take(8).position(|start| start == copy) {
                 listing.splice(at..at + copy.len(), *b"code-object");
             }
-            // The listing does not name the chip. This goes last so that lines are those that the tool prints.
+            // The listing does not name the chip. This fills its empty first line, so that lines stay as the tool prints them.
             if let Some(chip) = bytes.get(48).and_then(|&machine| amd_chip(machine)) {
-                writeln!(listing, "// gpuasm: target={chip}")?;
+                listing.splice(..0, format!("// gpuasm: target={chip}").into_bytes());
             }
             Ok(Saved(listing))
         }

@@ -2,9 +2,10 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use gpuasm_disk::{Saved, disassemble, is_binary, read_bytes};
-use gpuasm_ide::{Analysis, Document, Unusable};
+use gpuasm_ide::{Analysis, Document, Options, Unusable};
+use gpuasm_syntax::Source;
 use rayon::prelude::*;
 
 use crate::VENDORS;
@@ -23,7 +24,7 @@ pub fn analysed<T: Send>(
     summarise: impl Fn(Analysis) -> T + Sync,
     join: impl Fn(T, T) -> T,
 ) -> anyhow::Result<Option<T>> {
-    let options = inputs.options(input)?;
+    let mut options = inputs.options(input)?;
     let check_text = |source, options| {
         let document = Document::new(VENDORS, source, options, false);
         document.analysis().map(&summarise).map_err(Unusable::clone)
@@ -38,28 +39,39 @@ pub fn analysed<T: Send>(
     } else if (head.len() as u64) < wanted {
         check_text(Saved(head).into_source(), options)
     } else {
-        let check_part = |part: Part| {
-            let mut options = options.clone();
-            options.settings.line_offset = part.line_offset;
-            (part.line_offset, check_text(part.source, options))
-        };
         let mut parts = Parts::new(Cursor::new(head).chain(reader));
-        let first = parts.next();
-        // One kernel is not worth starting threads for.
-        let reports: Result<Vec<_>, _> = match parts.has_ended() {
-            true => first.into_iter().map(|part| part.map(check_part)).collect(),
-            false => first.into_iter().chain(parts).par_bridge().map(|part| part.map(check_part)).collect(),
-        };
-        let mut reports = reports.context("cannot read it")?;
-        reports.sort_by_key(|(line_offset, _)| *line_offset);
-        reports
-            .into_iter()
-            .map(|(_, report)| report)
-            .reduce(|first, next| Ok(join(first?, next?)))
-            .unwrap_or(Err(Unusable::NotGpuAssembly))
+        let mut reports = each_part(&mut parts, &options, &check_text)?;
+        if let Some(target) = parts.late_target().filter(|_| options.target.is_none()) {
+            ensure!(size > 0, "a pipe this long needs its target comment at the top, or --target {target}");
+            options.target = Some(target.to_owned());
+            reports = each_part(&mut Parts::new(input.open()?.0), &options, &check_text)?;
+        }
+        reports.into_iter().reduce(|first, next| Ok(join(first?, next?))).unwrap_or(Err(Unusable::NotGpuAssembly))
     };
     match report {
         Err(Unusable::NotGpuAssembly) if !input.is_named => Ok(None),
         report => Ok(Some(report?)),
     }
+}
+
+/// Checks them in parallel, and returns the results in order.
+fn each_part<T: Send>(
+    parts: &mut Parts<impl Read + Send>,
+    options: &Options,
+    check_text: &(impl Fn(Source, Options) -> T + Sync),
+) -> anyhow::Result<Vec<T>> {
+    let check_part = |part: Part| {
+        let mut options = options.clone();
+        options.settings.line_offset = part.line_offset;
+        (part.line_offset, check_text(part.source, options))
+    };
+    let first = parts.next();
+    // One kernel is not worth starting threads for.
+    let results: Result<Vec<_>, _> = match parts.has_ended() {
+        true => first.into_iter().map(|part| part.map(check_part)).collect(),
+        false => first.into_iter().chain(parts).par_bridge().map(|part| part.map(check_part)).collect(),
+    };
+    let mut results = results.context("cannot read it")?;
+    results.sort_by_key(|(line_offset, _)| *line_offset);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

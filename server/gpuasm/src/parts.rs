@@ -23,9 +23,11 @@ pub struct Part {
 pub struct Parts<R> {
     lines: Lines<R>,
     isa: Option<&'static dyn Isa>,
-    /// The lines that later parts need: the first `gpuasm: target=` comment, and the latest header.
-    target_comment: String,
+    /// What the first `gpuasm: target=` comment names, and the latest header. Later parts need both.
+    target: Option<String>,
     header: String,
+    /// Whether a part ended before any such comment.
+    has_part_without_target: bool,
     open_allow_regions: usize,
     /// The part being collected; `None` once the file has ended.
     next: Option<Part>,
@@ -38,7 +40,8 @@ impl<R: Read> Parts<R> {
         Self {
             lines: Lines::new(bytes),
             isa: None,
-            target_comment: String::new(),
+            target: None,
+            has_part_without_target: false,
             header: String::new(),
             open_allow_regions: 0,
             next: Some(Part { source: Source::new(""), line_offset: 0 }),
@@ -48,6 +51,11 @@ impl<R: Read> Parts<R> {
 
     pub fn has_ended(&self) -> bool {
         self.next.is_none()
+    }
+
+    /// What a target comment names, if it came too late for some of the parts.
+    pub fn late_target(&self) -> Option<&str> {
+        self.target.as_deref().filter(|_| self.has_part_without_target)
     }
 
     /// Reads on to the next cut. What follows it starts the next part.
@@ -93,9 +101,7 @@ impl<R: Read> Parts<R> {
                 self.header = format!("{text}\n");
             }
             if let Some(annotation) = annotations.next_if(|it| it.span.line == line) {
-                if let Some(target) = annotation.target().filter(|_| self.target_comment.is_empty()) {
-                    self.target_comment = format!("// gpuasm: target={target}\n");
-                }
+                self.target = self.target.take().or(annotation.target().map(str::to_owned));
                 self.open_allow_regions += usize::from(annotation.begins_region().is_some());
                 self.open_allow_regions = self.open_allow_regions.saturating_sub(annotation.ends_region().into());
             }
@@ -108,7 +114,9 @@ impl<R: Read> Parts<R> {
 
     /// Takes off the lines from `line` on.
     fn split(&mut self, part: &mut Part, line: u32, cut: Cut) -> Part {
-        let context = [&*self.target_comment, if cut == Cut::Header { "" } else { &self.header }].concat();
+        self.has_part_without_target |= self.target.is_none();
+        let comment = self.target.as_ref().map(|target| format!("// gpuasm: target={target}\n")).unwrap_or_default();
+        let context = comment + if cut == Cut::Header { "" } else { &self.header };
         let added = context.lines().count() as u32;
         let rest = part.source.line_start(line)..part.source.text().len();
         let source = Source::new(context + &part.source.text()[rest.clone()]);

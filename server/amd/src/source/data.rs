@@ -35,8 +35,8 @@ impl Pass<'_> {
         let position = self.state.position;
         let is_word = matches!(directive, Directive::Values(_));
         // A listing shows the zeroes between kernels as words, and any other word may be a numeric branch's target.
-let is_listed = self.address.is_some() && arguments.trim_ascii() != "0x00000000";
-let may_run = position == Position::Reachable || is_word && (position != Position::Unreachable || is_listed);
+        let is_listed = self.address.is_some() && arguments.trim_ascii() != "0x00000000";
+        let may_run = position == Position::Reachable || is_word && (position != Position::Unreachable || is_listed);
         if !may_run {
             self.state.symbols.advance(bytes);
             let origin = self.origin(line);
