@@ -32,7 +32,10 @@ fn effects(lines: &[String], target: &str) -> Vec<String> {
         let effect = |at| {
             let it = &check.program[at];
             let fields = (it.flow, it.flags, it.opcode, it.class, it.detail);
-            format!("{} {fields:?} {:?} {:?}", check.text(at), check.program.accesses(it), check.program.syncs(it))
+            let marks = check.program.marks_at(at).iter().filter(|mark| mark.origin.line == it.origin.line);
+            let marks: Vec<_> = marks.map(|mark| (mark.kind, &mark.name)).collect();
+            let (accesses, syncs) = (check.program.accesses(it), check.program.syncs(it));
+            format!("{} {fields:?} {accesses:?} {syncs:?} {marks:?}", check.text(at))
         };
         let mut effects: Vec<String> = (0..check.program.len()).map(effect).collect();
         effects.sort();
@@ -44,6 +47,15 @@ fn effects(lines: &[String], target: &str) -> Vec<String> {
 /// These change how later statements are read.
 fn is_stateful(line: &str) -> bool {
     ["msb", "alias", "a1.", "mova1", "shp", "end", "/*", "x]", "MESA"].iter().any(|word| line.contains(word))
+}
+
+#[test]
+fn a_branch_to_an_impossible_address_leaves_later_branches_alone() {
+    for impossible in [1, 2] {
+        let mut lines = vec!["--:-:-:-:5 @P0 BRA -0x123456789;".to_owned(); impossible];
+        lines.extend(["--:-:-:-:5 @P0 BRA -0x10;", "--:-:-:-:5 @P0 BRA -0x20;"].map(String::from));
+        assert_eq!(effects(&lines, "sm_80").iter().filter(|it| it.contains("TargetOffset")).count(), 2);
+    }
 }
 
 #[test]

@@ -235,7 +235,9 @@ impl<R: Copy + PartialEq> Stencils<R> {
             [] => None,
             [mark] if mark.kind == MarkKind::Target && !mark.origin.is_expanded() => {
                 let name = mark.origin.start - instr.origin.start..mark.origin.end - instr.origin.start;
-                (statement.get(name.start.into()..name.end.into())? == mark.name).then_some(())?;
+                // A number that is out of range may pass for a name, but others of its shape would not.
+                let is_name = mark.name.chars().find(char::is_ascii_alphanumeric)?.is_ascii_alphabetic();
+                (is_name && statement.get(name.start.into()..name.end.into())? == mark.name).then_some(())?;
                 operands.push((name.clone(), None));
                 Some(outline.in_shape(name)?)
             }
