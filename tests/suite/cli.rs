@@ -104,6 +104,19 @@ fn what_cannot_run_exits_2_and_says_what_to_do() {
 }
 
 #[test]
+fn a_hint_for_an_unnamed_chip_holds_on_every_possible_one() {
+    let hinted_lines = |text: &str, target: &str| {
+        let report = Folder::new().write("k.s", text).run(&format!("check --hints --format json k.s{target}")).json();
+        let found = report["files"][0]["diagnostics"].as_array().unwrap().iter();
+        found.filter(|it| it["code"] == "needless-padding").map(|it| it["line"].clone()).collect::<Vec<_>>()
+    };
+    // gfx942 needs one of these wait states.
+    let padded = "v_mov_b32 v1, v0\ns_nop 4\nv_readfirstlane_b32 s0, v1\ns_nop 4\nv_mov_b32 v3, 0\ns_endpgm\n";
+    assert_eq!(hinted_lines(padded, " -t gfx900"), [2, 4]);
+    assert_eq!(hinted_lines(padded, ""), [4]);
+}
+
+#[test]
 fn a_missing_disassembler_is_named() {
     for (machine, tool) in [(190, "nvdisasm"), (224, "llvm-objdump")] {
         let folder = Folder::new();

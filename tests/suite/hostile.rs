@@ -60,6 +60,15 @@ fn runaway_macros() {
 }
 
 #[test]
+fn a_large_expansion_that_is_faulty_on_every_chip() {
+    let folder = Folder::new();
+    folder.write("k.s", ".rept 500000\nds_read_b32 v1,v0\nv_mov_b32 v2,v1\n.endr\n");
+    let ran = folder.run_after(LIMITS, "check --format json k.s");
+    assert_eq!(ran.findings(), ["2 error limit"]);
+    says(&ran, "--target");
+}
+
+#[test]
 fn a_register_range_to_four_billion() {
     says(&survives("gfx942", "global_load_dword v[0:4000000000], v0, s[0:1]\n"), "invalid-syntax");
     says(&survives("sm_86", "[B------:R-:W0:-:S02] LDS R4000000000, [R0] ;\n"), "invalid-syntax");

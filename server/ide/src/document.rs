@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use gpuasm_analysis::dataflow::{Interrupt, NEVER_INTERRUPT};
-use gpuasm_isa::{Check, Finding, Interrupted, Session, Settings};
+use gpuasm_isa::rules::LIMIT;
+use gpuasm_isa::{Check, Finding, Interrupted, Session};
 use gpuasm_syntax::{Edit, LineChange, Source};
-use rustc_hash::FxHashMap;
 
 use crate::allow::Allows;
 use crate::annotations::annotations;
+use crate::candidates::{Candidates, MAX_EXPANDED_INSTRUCTIONS};
 use crate::rules::UNCERTAIN_TARGET;
 use crate::target::resolve;
-use crate::{Options, Target, TargetSource, Unusable, Vendors};
+use crate::{Options, Target, Unusable, Vendors};
 
 pub struct Document {
     vendors: Vendors,
@@ -23,11 +24,7 @@ pub struct Document {
 }
 
 struct State {
-    target: Target,
-    /// One for each of the target's chips. All but the first are brought up to date only when they are needed.
-    sessions: Vec<Option<Session>>,
-    /// The sessions that are up to date and that know the most instructions. The first is the one shown.
-    fitting: Vec<usize>,
+    candidates: Candidates,
     allows: Allows,
     findings: Vec<Finding>,
 }
@@ -56,11 +53,7 @@ impl Document {
     /// Changes the text. Call `refresh` after the last edit.
     pub fn edit(&mut self, edit: &Edit) -> LineChange {
         let change = self.source.apply(edit);
-        self.state
-            .iter_mut()
-            .flat_map(|state| &mut state.sessions)
-            .flatten()
-            .for_each(|session| session.follow(change));
+        self.state.iter_mut().for_each(|state| state.candidates.follow(change));
         self.is_current = false;
         change
     }
@@ -103,13 +96,11 @@ impl Document {
         let old = std::mem::replace(&mut self.state, Err(Unusable::NotGpuAssembly));
         let mut judged = Ok(());
         self.state = resolve(self.vendors, &self.source, &annotations, &self.options).map(|target| {
-            let sessions = match old {
-                Ok(old) if old.target == target => old.sessions,
-                _ => target.chips.iter().map(|_| None).collect(),
+            let candidates = match old {
+                Ok(old) if old.candidates.target == target => old.candidates,
+                _ => Candidates::new(target, &self.options.settings),
             };
-
-            let mut state =
-                State { target, sessions, fitting: vec![0], allows: Allows::new(&annotations), findings: Vec::new() };
+            let mut state = State { candidates, allows: Allows::new(&annotations), findings: Vec::new() };
             judged = self.judge(&mut state, interrupt);
             state
         });
@@ -117,44 +108,35 @@ impl Document {
     }
 
     fn judge(&self, state: &mut State, interrupt: Interrupt) -> Result<(), Interrupted> {
-        self.catch_up(state, 0, interrupt)?;
-        if state.sessions.len() > 1 && (!state.session(0).findings().is_empty() || state.session(0).has_idle_waits()) {
-            (1..state.sessions.len()).try_for_each(|index| self.catch_up(state, index, interrupt))?;
-            // A source may refuse a chip before its first instruction.
-            let misfit =
-                |session: &Session| (session.unanalysed() == session.program().instrs.len(), session.unanalysed());
-            let misfits: Vec<_> = (0..state.sessions.len()).map(|it| misfit(state.session(it))).collect();
-            let least = misfits.iter().min();
-            state.fitting = (0..misfits.len()).filter(|&index| Some(&misfits[index]) == least).collect();
-        }
-        let mut findings = state.agreed(|session| session.findings().to_vec());
+        state.candidates.compare(&self.source, self.editable, interrupt)?;
+        let mut findings = state.candidates.agreed_findings();
         let used = state.allows.filter(&mut findings);
         findings.extend(state.allows.unused(&used, self.vendors));
-        findings.extend(self.uncertainty(state));
+        findings.extend(self.uncertainty(&state.candidates));
         findings.sort_by_key(|finding| finding.span.line);
         state.findings = self.levelled(findings);
         Ok(())
     }
 
-    fn catch_up(&self, state: &mut State, index: usize, interrupt: Interrupt) -> Result<(), Interrupted> {
-        let Target { isa, chips, source } = &state.target;
-        let start = || {
-            let settings = Settings { chip_is_forced: *source < TargetSource::Header, ..self.options.settings.clone() };
-            Session::new(*isa, chips[index], settings, &self.source, self.editable)
+    fn uncertainty(&self, candidates: &Candidates) -> Option<Finding> {
+        let chips = candidates.possible_chips();
+        let first = candidates.shown().program().instrs.first().filter(|_| chips.len() > 1)?;
+        let (rule, result) = if candidates.is_cut_short {
+            (
+                &LIMIT,
+                format!(
+                    "reading it for each chip passes the limit of {MAX_EXPANDED_INSTRUCTIONS} expanded instructions"
+                ),
+            )
+        } else {
+            (&UNCERTAIN_TARGET, format!("only what is wrong on all of {} is reported", chips.join(", ")))
         };
-        state.sessions[index].get_or_insert_with(start).catch_up(&self.source, interrupt)
-    }
-
-    fn uncertainty(&self, state: &State) -> Option<Finding> {
-        let chips = state.possible_chips();
-        let first = state.session(state.fitting[0]).program().instrs.first().filter(|_| chips.len() > 1)?;
         let message = format!(
-            "the chip is not named, so only what is wrong on all of {} is reported; name it with --target, \
-             in gpuasm.toml or in a comment: `gpuasm: target={}`",
-            chips.join(", "),
+            "the chip is not named, so {result}; name it with --target, in gpuasm.toml or in a comment: \
+         `gpuasm: target={}`",
             chips[0]
         );
-        Some(Finding::new(&UNCERTAIN_TARGET, self.source.trimmed(first.origin.line), message))
+        Some(Finding::new(rule, self.source.trimmed(first.origin.line), message))
     }
 
     fn levelled(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
@@ -162,37 +144,6 @@ impl Document {
             Some(level) => level.severity().map(|severity| finding.severity = severity).is_some(),
             None => true,
         });
-        findings
-    }
-}
-
-impl State {
-    fn session(&self, index: usize) -> &Session {
-        self.sessions[index].as_ref().expect("only sessions that have caught up are asked for")
-    }
-
-    fn possible_chips(&self) -> Vec<String> {
-        let ruled_out = |index: &usize| self.sessions_compared() && !self.fitting.contains(index);
-        let possible = (0..self.sessions.len()).filter(|index| !ruled_out(index));
-        possible.map(|index| self.target.isa.chip_name(self.target.chips[index])).collect()
-    }
-
-    fn sessions_compared(&self) -> bool {
-        self.sessions.iter().all(|session| session.as_ref().is_some_and(Session::is_current))
-    }
-
-    /// The shown session's findings that every other fitting one has too, each at its mildest.
-    fn agreed(&self, find: impl Fn(&Session) -> Vec<Finding>) -> Vec<Finding> {
-        let mut findings = find(self.session(self.fitting[0]));
-        for &other in &self.fitting[1..] {
-            let theirs = find(self.session(other));
-            let theirs: FxHashMap<_, _> =
-                theirs.iter().rev().map(|it| ((it.span.line, it.rule.code), it.severity)).collect();
-            findings.retain_mut(|finding| {
-                let severity = theirs.get(&(finding.span.line, finding.rule.code));
-                severity.map(|&severity| finding.severity = finding.severity.max(severity)).is_some()
-            });
-        }
         findings
     }
 }
@@ -206,17 +157,17 @@ pub struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn target(&self) -> &'a Target {
-        &self.state.target
+        &self.state.candidates.target
     }
 
     /// The names of the chips that the text may be for.
     pub fn possible_chips(&self) -> Vec<String> {
-        self.state.possible_chips()
+        self.state.candidates.possible_chips()
     }
 
     /// The session that findings, hints and hovers come from.
     pub fn session(&self) -> &'a Session {
-        self.state.session(self.state.fitting[0])
+        self.state.candidates.shown()
     }
 
     pub fn check(&self) -> Check<'a> {
@@ -235,7 +186,7 @@ impl<'a> Analysis<'a> {
 
     /// Further findings, held to the same target, comments and severities as the others.
     pub fn advice(&self, find: impl Fn(&Session) -> Vec<Finding>) -> Vec<Finding> {
-        let mut findings = self.state.agreed(find);
+        let mut findings = self.state.candidates.agreed_advice(&self.document.source, find);
         findings.sort_by_key(|finding| finding.span.line);
         self.state.allows.filter(&mut findings);
         self.document.levelled(findings)

@@ -3,6 +3,7 @@
 mod advice;
 mod allow;
 pub mod annotations;
+mod candidates;
 pub mod config;
 mod document;
 pub mod estimate;

@@ -121,10 +121,10 @@ pub(crate) fn shortfalls(check: &Check, findings: &mut Vec<Finding>) {
 
 /// Waits that retire nothing on any path. Recovery from a missing wait makes later ones look idle, so a kernel
 /// with a conflict gets none.
-pub(crate) fn idle_waits(check: &Check, wanted: impl Fn(InstrId) -> bool, findings: &mut Vec<Finding>) {
+pub(crate) fn idle_waits(check: &Check, wanted: impl Fn(InstrId) -> bool) -> impl Iterator<Item = Finding> {
     let mut faulty: Vec<InstrId> = check.conflicts().map(|it| check.cfg.kernel_of(it.at).instrs.start).collect();
     faulty.dedup();
-    for note in check.counters.notes() {
+    check.counters.notes().filter_map(move |note| {
         if let Note::Idle(at, wait) = *note
             && wanted(at)
             && faulty.binary_search(&check.cfg.kernel_of(at).instrs.start).is_err()
@@ -133,7 +133,8 @@ pub(crate) fn idle_waits(check: &Check, wanted: impl Fn(InstrId) -> bool, findin
         {
             let message = format!("{} has nothing to wait for", check.machine.wait_name(at, wait));
             let changes = vec![Change::Relax { at, counter: wait.counter, count: None }];
-            findings.push(Finding { changes, ..check.finding(&NEEDLESS_WAIT, at, message) });
+            return Some(Finding { changes, ..check.finding(&NEEDLESS_WAIT, at, message) });
         }
-    }
+        None
+    })
 }

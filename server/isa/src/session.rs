@@ -59,11 +59,6 @@ impl Session {
         (self.change, self.is_current) = (Some(self.change.map_or(change, |earlier| earlier.then(change))), false);
     }
 
-    /// Whether it may be asked for results.
-    pub fn is_current(&self) -> bool {
-        self.is_current
-    }
-
     /// `source` differs from the last one by the changes that it has followed.
     pub fn catch_up(&mut self, source: &Source, interrupt: Interrupt) -> Result<(), Interrupted> {
         if let Some(change) = self.change.take() {
@@ -138,13 +133,11 @@ impl Session {
 
     /// Hints on the waits on these lines that retire nothing.
     pub fn idle_waits(&self, source: &Source, lines: Range<u32>) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        hazards::idle_waits(&self.check(source), |at| lines.contains(&self.program[at].origin.line), &mut findings);
-        findings
+        hazards::idle_waits(&self.check(source), |at| lines.contains(&self.program[at].origin.line)).collect()
     }
 
-    pub fn has_idle_waits(&self) -> bool {
-        self.counters.notes().any(|note| matches!(note, counters::Note::Idle(..)))
+    pub fn has_idle_waits(&self, source: &Source) -> bool {
+        hazards::idle_waits(&self.check(source), |_| true).next().is_some()
     }
 
     pub fn chip(&self) -> Chip {

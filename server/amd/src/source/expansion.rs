@@ -58,6 +58,8 @@ impl Pass<'_> {
                 self.state.ended = true;
                 // What the line has given so far is large, and no longer worth analysing.
                 self.out.splice(self.start, self.out.extent(), Program::default(), 0);
+                // The copy has no spare room, which would add up over the chips that the file may be for.
+                *self.out = self.out.clone();
                 return self.give_up(line, format!("{}; the rest of the file is not read", too_much()));
             }
         }
