@@ -117,6 +117,18 @@ fn a_hint_for_an_unnamed_chip_holds_on_every_possible_one() {
 }
 
 #[test]
+fn naks_convergence_barriers_tell_its_generations_apart() {
+    for (instruction, possible, impossible) in [("b0 = bssy b0 pT L1", "sm_86", "sm_52"), ("ssy L1", "sm_52", "sm_86")]
+    {
+        let text =
+            format!("block 0 L0 [] -> {{\n  {instruction} // delay=1\n}} -> [1]\nblock 1 L1 [0] -> {{\n}} -> []\n");
+        let report = Folder::new().write("k.nak", text).run("check --format json k.nak").json();
+        let chips = report["files"][0]["possible_targets"].to_string();
+        assert!(chips.contains(possible) && !chips.contains(impossible), "{instruction}: {chips}");
+    }
+}
+
+#[test]
 fn a_missing_disassembler_is_named() {
     for (machine, tool) in [(190, "nvdisasm"), (224, "llvm-objdump")] {
         let folder = Folder::new();

@@ -97,8 +97,8 @@ pub fn possible_chips(source: &Source) -> Vec<Chip> {
     };
     let head = source.head(HEADER_BYTES);
     if is_nak(source) {
-        narrow(&|sm| if has_any(head, &["iadd2", "lop2", "ssy ", "pbk "]) { sm < VOLTA } else { true });
-        narrow(&|sm| if has_any(head, &["iadd3", "lop3", "bssy "]) { sm >= VOLTA } else { true });
+        narrow(&|sm| if has_any(head, &[" iadd2", " lop2", " ssy ", " pbk "]) { sm < VOLTA } else { true });
+        narrow(&|sm| if has_any(head, &[" iadd3", " lop3", " bssy "]) { sm >= VOLTA } else { true });
         narrow(&|sm| if has_any(head, &[" ur"]) { sm >= 75 } else { true });
     } else if let Some(notation) = signed_notation(head) {
         narrow(&|sm| (sm < VOLTA) == (notation == Notation::Maxas));
