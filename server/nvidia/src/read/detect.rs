@@ -14,8 +14,8 @@ const HEADER_BYTES: usize = 16 << 10;
 const EVIDENCE_BYTES: usize = 256 << 10;
 const EVIDENCE_INSTRUCTIONS: usize = 400;
 
-/// One chip for each set of rules, the strictest first.
-const BEHAVIOURS: [Sm; 9] = [75, 70, 80, 86, 120, 100, 90, 61, 52];
+/// One chip for each set of rules and opcodes, the strictest first.
+const BEHAVIOURS: [Sm; 14] = [75, 70, 72, 80, 86, 89, 120, 100, 103, 90, 61, 60, 52, 50];
 
 const MAXAS_SIGNS: &[&str] = &["# Kernel:", "# Arch:", "_MAPPING>", "<SCHEDULE_BLOCK>", "<INCLUDE file"];
 const TURINGAS_SIGNS: &[&str] = &["<regs>", "<REGS>", "<params>", "<PARAMS>", "<consts>", "<CONSTS>"];
@@ -154,5 +154,21 @@ pub fn short_notation(source: &Source, chip: Chip, dialect: Option<&str>) -> Opt
                 !chip::is_guessed(chip) || possible_chips(source).iter().all(|&it| by_chip(it) == by_chip(chip));
             is_certain.then(|| by_chip(chip))
         }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::latency::Latencies;
+
+    #[test]
+    fn every_chips_opcodes_can_be_guessed_with_its_latencies() {
+        for sm in (0..200).filter(|sm| chip::parse(&format!("sm_{sm}")).is_some()) {
+            let alike = BEHAVIOURS.iter().filter(|&&it| std::ptr::eq(Latencies::of(it), Latencies::of(sm)));
+            for opcode in table::OPCODES.iter().filter(|it| it.chips.contains(&sm)) {
+                assert!(alike.clone().any(|it| opcode.chips.contains(it)), "{} on sm_{sm}", opcode.name);
+            }
+        }
     }
 }
