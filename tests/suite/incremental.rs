@@ -66,8 +66,15 @@ fn edit_at_random(rng: &mut Rng, mut document: Document, target: Option<&str>) {
             _ = rng.bool().then(|| document.refresh_unless(&|| polls.replace(polls.get().saturating_sub(1)) == 0));
         }
         document.refresh();
-        assert!(results(&document) == results(&document.fork()), "{target:?}\n{}", document.source().text());
+        assert_eq!(results(&document), results(&document.fork()), "{target:?}\n{}", document.source().text());
     }
+}
+
+#[test]
+fn a_finding_on_the_last_line_follows_an_edit_that_only_blank_lines_come_after() {
+    let mut document = open(&format!("/* open{}", "\n".repeat(200)), "sm_86");
+    document.apply(&[Edit { range: 7..7, text: " still".into() }]);
+    assert_eq!(document.analysis().unwrap().findings()[0].span.end, 13);
 }
 
 #[test]

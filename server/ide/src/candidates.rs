@@ -35,7 +35,7 @@ impl Candidates {
 
     /// Only what is wrong on every chip is reported, so this stops at the first on which nothing is.
     pub fn compare(&mut self, source: &Source, editable: bool, interrupt: Interrupt) -> Result<(), Interrupted> {
-        let mut expanded = 0;
+        let (mut expanded, mut misfits) = (0, Vec::new());
         for index in 0..self.target.chips.len() {
             self.is_cut_short = expanded > MAX_EXPANDED_INSTRUCTIONS;
             if self.is_cut_short {
@@ -48,17 +48,15 @@ impl Candidates {
             session.catch_up(source, interrupt)?;
             self.compared = index + 1;
             expanded += session.program().len().saturating_sub(source.line_count());
-            let is_clean = || session.findings().is_empty() && !session.has_idle_waits(source);
-            if self.compared < self.target.chips.len() && !session.program().is_empty() && is_clean() {
+            misfits.push(if self.target.chips.len() > 1 { misfit(session) } else { Misfit::default() });
+            // A source that does not fit one chip may rule out later ones too.
+            let may_stop = self.compared < self.target.chips.len() && misfits.iter().all(|it| *it == Misfit::default());
+            if may_stop && session.findings().is_empty() && !session.has_idle_waits(source) {
                 break;
             }
         }
-        self.fitting = vec![0];
-        if self.compared > 1 {
-            let misfits: Vec<_> = self.sessions[..self.compared].iter().map(misfit).collect();
-            let least = misfits.iter().min();
-            self.fitting = (0..self.compared).filter(|&index| Some(&misfits[index]) == least).collect();
-        }
+        let least = misfits.iter().min();
+        self.fitting = (0..self.compared).filter(|&index| Some(&misfits[index]) == least).collect();
         Ok(())
     }
 
@@ -115,8 +113,15 @@ impl Candidates {
     }
 }
 
-/// A source may refuse a chip before its first instruction.
-fn misfit(session: &Session) -> (bool, usize) {
+/// How badly a text fits a chip.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
+    /// A source may refuse a chip before its first instruction.
+    knows_nothing: bool,
+    unanalysed: usize,
+}
+
+fn misfit(session: &Session) -> Misfit {
     let unanalysed = session.unanalysed();
-    (unanalysed == session.program().instrs.len(), unanalysed)
+    Misfit { knows_nothing: unanalysed == session.program().instrs.len(), unanalysed }
 }

@@ -21,7 +21,7 @@ pub trait Reader: Clone + PartialEq + Send + 'static {
     /// Reads from `line`, and returns the first line that it has not consumed. It may peek at four more.
     fn read(&mut self, source: &Source, line: u32, out: &mut Program) -> u32;
 
-    /// Reports what is left open at the end of the file.
+    /// Reports what is left open at the end of the file. It may look back as far as the last line that is not blank.
     fn finish(&self, _source: &Source, _out: &mut Program) {}
 
     /// The highest line number of the checked file that it has ever kept, such as that of a macro's body.
@@ -109,10 +109,12 @@ impl<R: Reader> Resume for Checkpoints<R> {
         let mut later = self.saved.split_off(kept).into_iter().peekable();
         let lines_move = change.old_end != change.new_end;
         let stale_lines = lines_move && self.last_remembered_line.is_some_and(|line| line >= change.first);
-        let mut new = Program::default();
+        let (mut new, last) = (Program::default(), source.last_written_line());
         let rejoined = self.read_on(source, &mut new, (CHECKPOINT_LINES, interrupt), |line, reader| {
             while later.next_if(|old| old.line < change.old_end || change.moved(old.line) < line).is_some() {}
-            !stale_lines && later.peek().is_some_and(|old| change.moved(old.line) == line && old.reader == *reader)
+            !stale_lines
+                && line <= last
+                && later.peek().is_some_and(|old| change.moved(old.line) == line && old.reader == *reader)
         });
         let to = later.peek().filter(|_| rejoined).map_or(program.extent(), |old| old.extent);
         if rejoined {

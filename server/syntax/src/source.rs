@@ -80,6 +80,11 @@ impl Source {
         self.starts.len() as u32
     }
 
+    /// The last line that is not blank, or else the first.
+    pub fn last_written_line(&self) -> u32 {
+        self.line_at(self.text.trim_ascii_end().len())
+    }
+
     /// The line without its ending; empty past the last line.
     #[inline(always)]
     pub fn line(&self, line: u32) -> &str {

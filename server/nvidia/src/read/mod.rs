@@ -263,7 +263,7 @@ impl gpuasm_isa::Reader for Reader {
     }
 
     fn finish(&self, source: &Source, out: &mut Program) {
-        let last = (0..source.line_count()).rfind(|&line| !source.line(line).trim_ascii().is_empty()).unwrap_or(0);
+        let last = source.last_written_line();
         let origin = Origin::new(last, 0..source.line(last).len());
         if let Some(closer) = self.section.closer().or(self.in_comment.then_some("*/")) {
             out.problem(origin, &gpuasm_isa::rules::INVALID_SYNTAX, format!("the file ends without {closer}"));
